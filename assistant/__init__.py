@@ -1,0 +1,1 @@
+"""The assistant: its controller, its gate and its answers."""

@@ -1,0 +1,1 @@
+"""File readers, the tables and facts read from them, and the library that keeps both."""

@@ -1,0 +1,1 @@
+"""The tools that the controller plans over. Each can be used on its own."""

@@ -1,0 +1,1 @@
+"""The recipe for each shipped weight file."""
