@@ -1,0 +1,56 @@
+"""Text as comparable words, so that "Inventories" in a filing meets "inventory" in a question."""
+
+import re
+from collections.abc import Iterator
+from functools import lru_cache
+from itertools import product
+from typing import NamedTuple
+
+_TOKEN = re.compile(r"[^\W\d_]{1,2}(?:&[^\W\d_]\b)|(?:[^\W\d_]\.){2,}|[^\W_]+(?:['’][^\W_]+)?|\S")
+_NOT_PLURAL = frozenset({"less", "plus", "minus", "versus", "news", "series", "does", "this", "was", "has", "its"})
+
+
+class Token(NamedTuple):
+    """A word in its comparable form, or one mark, with its place in the text."""
+
+    word: str
+    start: int
+    stop: int
+
+
+@lru_cache(maxsize=50_000)
+def normal(word: str) -> str:
+    """Lower case and singular, without a possessive ending or an abbreviation's full stops."""
+    word = word.lower().replace("’", "'").removesuffix("'s")
+    word = "and" if word == "&" else word.replace(".", "") or word
+    if len(word) < 4 or word in _NOT_PLURAL or not word.endswith("s") or word.endswith(("ss", "us", "is")):
+        return word
+    if word.endswith("ies"):
+        return word[:-3] + "y"
+    return word[:-2] if word.endswith(("sses", "xes", "ches", "shes")) else word[:-1]
+
+
+def tokens(text: str) -> list[Token]:
+    return [Token(normal(match[0]), *match.span()) for match in _TOKEN.finditer(text)]
+
+
+@lru_cache(maxsize=50_000)
+def words(text: str) -> tuple[str, ...]:
+    """The text's words without its punctuation; "non-current" is one word, however it is spelt."""
+    joined = re.sub(r"(?i)\b(non|pre)[-\s]", r"\1", text)
+    return tuple(token.word for token in tokens(joined) if token.word[0].isalnum())
+
+
+def spellings(pattern: str) -> Iterator[str]:
+    """Each phrase that a pattern stands for: `|` parts alternatives, and `?` ends an optional word."""
+    choices = [part.removesuffix("?").split("|") + [""] * part.endswith("?") for part in pattern.split()]
+    return (" ".join(filter(None, chosen)) for chosen in product(*choices))
+
+
+def squeeze(text: str) -> str:
+    return " ".join(text.split())
+
+
+def listed(names: list[str], joiner: str = "and") -> str:
+    """`a, b and c`."""
+    return f"{', '.join(names[:-1])} {joiner} {names[-1]}" if len(names) > 1 else "".join(names)
