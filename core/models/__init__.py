@@ -5,6 +5,7 @@ Imports wait inside the functions, so that a command which needs no model loads 
 
 from collections.abc import Callable
 from functools import cache, wraps
+from importlib import import_module
 from pathlib import Path
 from threading import Lock
 from typing import TYPE_CHECKING, TypeVar
@@ -13,8 +14,9 @@ from .store import prepared
 
 if TYPE_CHECKING:
     from .encoders import CrossEncoder, Encoder, SpanModel
+    from .instructed import InstructedModel
 
-__all__ = ["cross_encoder", "encoder", "once", "span_model"]
+__all__ = ["cross_encoder", "encoder", "instructed_model", "once", "span_model"]
 
 _Model = TypeVar("_Model")
 _FILES = ("config.json", "tokenizer.json", "model.safetensors")
@@ -37,7 +39,7 @@ def encoder() -> "Encoder":
     """Turns texts into vectors that lie close where the meanings do."""
     from .encoders import Encoder
 
-    return Encoder(_bert("minilm-1", "sentence-transformers/all-MiniLM-L6-v2"))
+    return Encoder(_converted("minilm-1", "sentence-transformers/all-MiniLM-L6-v2"))
 
 
 @once
@@ -45,7 +47,7 @@ def cross_encoder() -> "CrossEncoder":
     """Scores how well passages answer a query."""
     from .encoders import CrossEncoder
 
-    return CrossEncoder(_bert("ms-marco-minilm-1", "cross-encoder/ms-marco-MiniLM-L6-v2"))
+    return CrossEncoder(_converted("ms-marco-minilm-1", "cross-encoder/ms-marco-MiniLM-L6-v2"))
 
 
 @once
@@ -53,13 +55,19 @@ def span_model() -> "SpanModel":
     """Marks where in a text the answer to a question starts and ends."""
     from .encoders import SpanModel
 
-    return SpanModel(_bert("distilbert-squad-1", "distilbert/distilbert-base-cased-distilled-squad"))
+    return SpanModel(_converted("distilbert-squad-1", "distilbert/distilbert-base-cased-distilled-squad"))
 
 
-def _bert(name: str, repo: str) -> Path:
+@once
+def instructed_model() -> "InstructedModel":
+    """Follows an instruction: answers yes or no, judges entailment, writes a line."""
+    from .instructed import InstructedModel
+
+    return InstructedModel(_converted("flan-t5-base-1", "google/flan-t5-base", "t5_graph"))
+
+
+def _converted(name: str, repo: str, converter: str = "bert_graph") -> Path:
     def convert(downloaded: Path, folder: Path) -> None:
-        from . import bert_graph
-
-        bert_graph.convert(downloaded, folder)
+        import_module(f".{converter}", __name__).convert(downloaded, folder)
 
     return prepared(name, repo, _FILES, convert)

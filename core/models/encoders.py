@@ -16,7 +16,8 @@ class _Bert:
         self._network = Network(folder / "model.onnx")
 
     def _run(self, tokens: Encoding) -> np.ndarray:
-        return self._network(ids=np.array(tokens.ids, np.int64), types=np.array(tokens.type_ids, np.int64))[0]
+        ids, types = np.array([tokens.ids, tokens.type_ids], np.int64)
+        return self._network(ids=ids, types=types)["output"]
 
 
 class Encoder(_Bert):
@@ -64,5 +65,5 @@ class SpanModel(_Bert):
         before = [opening, *asked.ids, separator]
         for window in (tokens, *tokens.overflowing) if tokens.ids else ():
             ids = np.array([*before, *window.ids, separator], np.int64)
-            logits = self._network(ids=ids, types=np.zeros_like(ids))[0][len(before) : -1]
+            logits = self._network(ids=ids, types=np.zeros_like(ids))["output"][len(before) : -1]
             yield Window(window.offsets, window.word_ids, logits[:, 0], logits[:, 1])

@@ -27,8 +27,9 @@ class Network:
         with _reading(path):
             self._session = onnxruntime.InferenceSession(path, options, providers=["CPUExecutionProvider"])
 
-    def __call__(self, **inputs: np.ndarray) -> list[Any]:
-        return list(self._session.run(None, inputs))
+    def __call__(self, **inputs: np.ndarray) -> dict[str, Any]:
+        names = [output.name for output in self._session.get_outputs()]
+        return dict(zip(names, self._session.run(names, inputs), strict=True))
 
 
 def load_tokenizer(folder: Path) -> Tokenizer:
