@@ -114,6 +114,8 @@ def test_the_instructed_model_chooses_and_writes():
     model = models.instructed_model()
     yes, no = model.choose("The firm closed its Leeds plant.\n\nDid the firm close a plant?", ["yes", "no"])
     assert yes > 0.7 > no
-    assert "Leeds" in model.generate("The firm closed its Leeds plant.\n\nWhere was the plant?")
+    assert "Leeds" in model.generate(
+        "Read and answer.\n\nThe firm closed its plant in Leeds.\n\nWhere was the plant?"
+    )
     with pytest.raises(ValueError, match="different token"):
         model.choose("Pick one.", ["net sales", "net income"])
