@@ -27,6 +27,10 @@ class Encoder(_Bert):
         super().__init__(folder)
         self._tokenizer.enable_truncation(256)
 
+    def knows(self, word: str) -> bool:
+        """Whether the word is common enough to be one token, which a typo or a ticker seldom is."""
+        return self._tokenizer.token_to_id(word.lower()) is not None
+
     def encode(self, texts: Sequence[str]) -> np.ndarray:
         """One unit vector a text, from its first 256 tokens."""
         vectors = [self._run(self._tokenizer.encode(text)) for text in texts]
