@@ -1,8 +1,9 @@
 """Numbers as documents and people write them, and as Tieout shows them."""
 
 import re
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator
 from decimal import ROUND_HALF_UP, Decimal
+from functools import lru_cache
 from typing import NamedTuple
 
 PERCENT, RATIO, DAYS, COUNT = "percent", "ratio", "days", "count"
@@ -30,7 +31,7 @@ _SUFFIXES = {
 }
 
 
-def _any_of(words: dict[str, object] | dict[str, str] | dict[str, int] | dict[str, tuple[str, int]]) -> str:
+def _any_of(words: Iterable[str]) -> str:
     return "|".join(re.escape(word) for word in sorted(words, key=len, reverse=True))
 
 
@@ -77,6 +78,61 @@ def find_quantities(text: str) -> Iterator[Quantity]:
             CURRENCIES[match["currency"].lower()] if match["currency"] else unit,
             *match.span(),
         )
+
+
+class CellNumber(NamedTuple):
+    """A table cell's figure. `scale` and `unit` are None unless the cell itself states them."""
+
+    number: Decimal
+    scale: int | None = None
+    unit: str | None = None
+    is_year: bool = False
+    """It could as well be a year: 2023, but not 2,023."""
+
+
+FOOTNOTE_MARK = r"(?:\((?:\d\d?|[a-zA-Z]|[ivx]{2,4})(?:, ?(?:\d\d?|[a-z]))*\)|\[\w\w?\]|[*†‡§#^¹²³⁴⁵⁶⁷⁸⁹]+\d?)"
+_CELL_SUFFIXES: dict[str, tuple[str | None, int]] = {
+    **_SUFFIXES,
+    **{word: (None, scale) for word, scale in SCALES.items()},
+    **dict.fromkeys(["pt", "pts", "pp", "ppt", "ppts", "points", "%pts"], (PERCENT, 0)),
+    **dict.fromkeys(["p", "pence"], ("GBP/share", -2)),
+    **dict.fromkeys(["c", "¢", "cents", "cps"], ("/share", -2)),
+    **dict.fromkeys(["year", "years", "yrs", "months"], (COUNT, 0)),
+    "times": (RATIO, 0),
+}
+_PLAIN_CELL = re.compile(r"(\$ *)?(\()?((?:[1-9]\d{0,2}(?:,\d{3})*|0)(?:\.\d+)?)(?(2)\))", re.A)
+_CELL = re.compile(
+    rf"""(?P<open>\(\s*)?(?P<minus>[-−–△▲]\s?(?=\D*\d)|\+\s?)?(?:(?P<currency>{_any_of(CURRENCIES)})\s*)?
+    (?:(?P<inner>[-−–(]\s*)?(?P<number>
+        [1-9]\d{{0,2}}(?:,\d{{3}})+(?:\.\d+)? | [1-9]\d?(?:,\d\d)+,\d{{3}}(?:\.\d+)?
+      | [1-9]\d{{0,2}}(?:[\ ’']\d{{3}})+(?:\.\d+)? | (?:0|[1-9]\d{{0,17}})(?:\.\d+)? | \.\d+
+    ) | [-−–—]{{1,3}} | nil | -0-)
+    (?P<close>\s*\))?\s*(?P<suffix>{_any_of(_CELL_SUFFIXES)})?(?P<late>\s*\))?(?:[\s,]*{FOOTNOTE_MARK})*""",
+    re.I | re.X,
+)
+_SWAP_MARKS = str.maketrans(".,", ",.")
+_DROP_GROUPING = str.maketrans("", "", ", ’'")
+
+
+@lru_cache(maxsize=1 << 15)
+def read_cell(text: str, decimal_comma: bool = False) -> CellNumber | None:
+    """The figure that fills a table cell: `$ (1,577)`, `4.2 %`, `12.5p`, `310(a)`. A dash is zero."""
+    if decimal_comma:
+        text = text.translate(_SWAP_MARKS)
+    if plain := _PLAIN_CELL.fullmatch(text):
+        dollar, bracket, digits = plain.groups()
+        number = Decimal(digits.replace(",", ""))
+        return CellNumber(-number if bracket else number, None, "USD" if dollar else None)
+    match = None if text[:4].isalpha() else _CELL.fullmatch(text)
+    if match is None:
+        return None
+    digits = match["number"] or "0"
+    number = Decimal(digits.translate(_DROP_GROUPING))
+    unit, scale = _CELL_SUFFIXES.get((match["suffix"] or "").lower(), (None, None))
+    unit = unit or CURRENCIES.get((match["currency"] or "").lower())
+    negative = match["open"] or match["inner"] or (match["minus"] or "+")[0] != "+"
+    is_year = len(digits) == 4 and "1950" <= digits <= "2099" and digits.isdecimal() and match.start("number") == 0
+    return CellNumber(-number if negative else number, scale, unit, is_year and scale is None)
 
 
 def write_quantity(

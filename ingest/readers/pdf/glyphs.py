@@ -1,0 +1,106 @@
+"""A page's characters and where each stands, from its text layer or from OCR."""
+
+import math
+import sys
+from collections.abc import Callable
+from typing import NamedTuple
+
+import pypdfium2 as pdfium
+import pypdfium2.raw as pdfium_raw
+
+from ....core.evidence import Box
+from ..ocr import read_words
+from .spelling import tidy_in_place
+
+_OCR_PIXELS = 2200
+"""Along the page's longer side: 200 dots an inch on letter paper, and bounded for a poster."""
+
+Word = tuple[str, Box]
+
+
+class Glyphs(NamedTuple):
+    """`locate` boxes the character at an offset, on the page as turned to be read; `place` turns a box back."""
+
+    text: str
+    locate: Callable[[int], Box]
+    place: Callable[[Box], Box] | None = None
+
+
+def printed_glyphs(text_page: pdfium.PdfTextPage) -> Glyphs:
+    handle, rect, get_box = text_page.raw, pdfium_raw.FS_RECTF(), pdfium_raw.FPDFText_GetLooseCharBox
+
+    def locate(offset: int) -> Box:
+        get_box(handle, offset, rect)
+        return rect.left, rect.bottom, rect.right, rect.top
+
+    text = tidy_in_place(_characters(text_page))
+    turns = _quarter_turns(text_page, text)
+    if not turns:
+        return Glyphs(text, locate)
+    return Glyphs(text, lambda offset: _turn(locate(offset), turns), lambda box: _turn(box, 4 - turns))
+
+
+def _characters(text_page: pdfium.PdfTextPage) -> str:
+    """One character for each that PDFium can locate. Its bulk text leaves out those it cannot name."""
+    text, count = text_page.get_text_range(), text_page.count_chars()
+    if len(text) == count:
+        return text
+    codes = (pdfium_raw.FPDFText_GetUnicode(text_page.raw, index) for index in range(count))
+    return "".join(" " if 0xD800 <= code <= 0xDFFF or code > sys.maxunicode else chr(code) for code in codes)
+
+
+def _quarter_turns(text_page: pdfium.PdfTextPage, text: str) -> int:
+    """How far most of the text is turned clockwise, as a wide table often is."""
+    samples = [at for at in range(0, len(text), len(text) // 7 + 1) if not text[at].isspace()]
+    turns = [round(pdfium_raw.FPDFText_GetCharAngle(text_page.raw, at) / (math.pi / 2)) % 4 for at in samples]
+    return max(range(4), key=turns.count)
+
+
+def _turn(box: Box, turns: int) -> Box:
+    for _ in range(turns):
+        left, bottom, right, top = box
+        box = -top, left, -bottom, right
+    return box
+
+
+def scanned_glyphs(page: pdfium.PdfPage) -> Glyphs:
+    scale = _OCR_PIXELS / max(page.get_size())
+    bitmap = page.render(scale=scale)  # pyright: ignore[reportArgumentType]
+    to_page = bitmap.get_posconv(page).to_page
+
+    def place(box: Box) -> Box:
+        left, bottom, right, top = (round(edge * scale) for edge in box)
+        xs, ys = zip(to_page(left, bitmap.height - bottom), to_page(right, bitmap.height - top), strict=True)
+        return min(xs), min(ys), max(xs), max(ys)
+
+    words = [
+        (text, (left / scale, bottom / scale, right / scale, top / scale))
+        for text, (left, bottom, right, top) in read_words(bitmap.to_pil())
+    ]
+    return word_glyphs(words)._replace(place=place)
+
+
+def word_glyphs(words: list[Word]) -> Glyphs:
+    """Loose words set in lines, each word's box shared evenly among its characters."""
+    characters: list[str] = []
+    boxes: list[Box] = []
+    for line in _word_lines([word for word in words if word[0].strip()]):
+        bottom, top = (sum(box[edge] for _, box in line) / len(line) for edge in (1, 3))
+        for text, (left, _, right, _) in line:
+            step = (right - left) / len(text)
+            characters += [*text, " "]
+            boxes += [(left + n * step, bottom, left + (n + 1) * step, top) for n in range(len(text) + 1)]
+        characters[-1] = "\n"
+    return Glyphs(tidy_in_place("".join(characters)), boxes.__getitem__)
+
+
+def _word_lines(words: list[Word]) -> list[list[Word]]:
+    lines: list[list[Word]] = []
+    floor = math.inf
+    for word in sorted(words, key=lambda word: -word[1][1] - word[1][3]):
+        _, bottom, _, top = word[1]
+        if (bottom + top) / 2 < floor:
+            lines.append([])
+            floor = bottom
+        lines[-1].append(word)
+    return [sorted(line, key=lambda word: word[1][0]) for line in lines]

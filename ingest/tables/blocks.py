@@ -1,0 +1,175 @@
+"""Cuts a grid into blocks, each with one set of column headings, and finds each block's columns."""
+
+import re
+from bisect import bisect_right
+from dataclasses import dataclass, field
+
+from .headings import Column, assign_headings, read_heading
+from .rows import Row
+from .vocabulary import traits
+
+_MARK = re.compile(r"\(\d\d?\)")
+_REFERENCE = re.compile(r"(?:[Nn]otes? )?[A-Z]?\d\d?(?:[.,&/ ]+\d\d?|\.?\(?[a-z]{1,3}\)?)*|\W*|\(\w\)")
+
+
+@dataclass(slots=True, eq=False)
+class Block:
+    lead: list[Row]
+    """Titles and notes set inside the grid, over the column headings."""
+    header: list[Row]
+    body: list[Row]
+    columns: list[Column] = field(default_factory=list)
+
+    @property
+    def top(self) -> Row:
+        return (self.lead or self.header or self.body)[0]
+
+    @property
+    def stub(self) -> str:
+        """The heading of the labels' own column."""
+        return " ".join(row.label for row in self.header if row.label)
+
+
+def find_blocks(rows: list[Row]) -> list[Block]:
+    blocks: list[Block] = []
+    waiting: list[Row] = []
+    for row in rows:
+        if not row.figures:
+            waiting.append(row)
+            continue
+        if not blocks or (waiting and _starts_afresh(waiting, blocks[-1])):
+            blocks.append(_open_block(waiting, row))
+        else:
+            blocks[-1].body += map(_as_row_heading, waiting)
+        blocks[-1].body.append(row)
+        waiting = []
+    for block in blocks:
+        _find_columns(block)
+    return [block for block in blocks if block.columns]
+
+
+def _open_block(rows: list[Row], first: Row) -> Block:
+    headed = [index for index, row in enumerate(rows) if row.others]
+    while headed and _is_centred_title(rows[headed[0]], first):
+        _as_row_heading(rows[headed.pop(0)])
+    while len(headed) > 1 and _is_row_heading(rows[headed[-1]], rows[headed[-2]]):
+        _as_row_heading(rows[headed.pop()])
+    if not headed:
+        return Block([], [], rows)
+    return Block(rows[: headed[0]], rows[headed[0] : headed[-1] + 1], rows[headed[-1] + 1 :])
+
+
+def _is_centred_title(row: Row, first: Row) -> bool:
+    """One cell that starts well to the left of the figures."""
+    if row.stub or len(row.others) > 1:
+        return False
+    cell, left, right = row.others[0], first.figures[0][0].left, first.figures[-1][0].right
+    heading = read_heading(cell.text)
+    if heading.mention and not heading.words:
+        return False
+    return cell.box is not None and cell.left < left and cell.left + cell.right < 2 * left + 0.6 * (right - left) * (len(first.figures) > 1)
+
+
+def _is_row_heading(row: Row, above: Row) -> bool:
+    """`ASSETS`, centred under the column headings."""
+    if row.stub or len(row.others) > 1 or not row.others[0].text.isupper():
+        return False
+    return bool(read_heading(row.others[0].text).words) and row.others[0].left < above.others[0].left
+
+
+def _as_row_heading(row: Row) -> Row:
+    if row.stub is None and len(row.others) == 1:
+        row.stub = row.others.pop()
+        row.label = row.stub.text
+    return row
+
+
+def _starts_afresh(rows: list[Row], block: Block) -> bool:
+    """Whether rows without figures, in the midst of a grid, are new column headings."""
+    last = block.body[-1]
+    edge = last.figures[0][0].left
+    worded = [cell for row in block.body[-4:] if row.figures for cell in row.others]
+    for row in rows:
+        cells = [cell for cell in row.others if cell.right > edge]
+        if len(cells) == 1 and len(last.figures) == 1 and not row.stub and read_heading(cells[0].text).mention:
+            return True
+        if len(cells) < 2:
+            continue
+        if any(row.others[-1].text == above.others[-1].text for above in block.header if above.others):
+            return True
+        if all(any(cell.left < word.right and word.left < cell.right for word in worded) for cell in cells):
+            continue
+        stub = read_heading(row.label)
+        if not stub.words or stub.note.scale or all(read_heading(cell.text).mention or not any(map(str.isdigit, cell.text)) for cell in cells):
+            return True
+    return False
+
+
+def _find_columns(block: Block) -> None:
+    rows = [row for row in block.body if row.figures]
+    columns: list[Column] = []
+    for left, right in sorted({(cell.left, cell.right) for row in rows for cell, _ in row.figures}):
+        if columns and left < columns[-1].right:
+            columns[-1].right = max(right, columns[-1].right)
+        else:
+            columns.append(Column(left, right))
+    _place(rows, columns)
+    if merged := _merge_staggered(rows, columns, block.header):
+        columns = merged
+        _place(rows, columns)
+    assign_headings(columns, [row.others for row in block.header if row.others])
+    kept = [index for index in range(len(columns)) if _holds_amounts(index, columns, rows)]
+    if len(kept) < len(columns):
+        for row in rows:
+            row.placed = {new: row.placed[old] for new, old in enumerate(kept) if old in row.placed}
+    block.columns = [columns[index] for index in kept]
+    for row in rows:
+        if row.others and kept:
+            words = [cell.text for cell in row.others if cell.right <= block.columns[0].left and not _REFERENCE.fullmatch(cell.text)]
+            row.label = " ".join([row.label, *words]).strip()
+
+
+def _place(rows: list[Row], columns: list[Column]) -> None:
+    lefts = [column.left for column in columns]
+    for row in rows:
+        row.placed = {bisect_right(lefts, figure[0].left) - 1: figure for figure in row.figures}
+
+
+def _merge_staggered(rows: list[Row], columns: list[Column], header: list[Row]) -> list[Column] | None:
+    """A centred dash or an offset percentage misses the figures above it, yet is in their column."""
+    if any(len(row.placed) == len(columns) for row in rows):
+        return None
+    used = [{place for place, row in enumerate(rows) if index in row.placed} for index in range(len(columns))]
+    headings = [cell for row in header for cell in row.others]
+    merged, filled = [columns[0]], used[0]
+    for column, places in zip(columns[1:], used[1:], strict=True):
+        last = merged[-1]
+        over_last = any(last.left < cell.right <= column.left for cell in headings)
+        over_this = any(last.right <= cell.left < column.right for cell in headings)
+        is_near = column.left - last.right < 0.6 * max(last.right - last.left, column.right - column.left)
+        if is_near and not filled & places and not (over_last and over_this):
+            last.right, filled = column.right, filled | places
+        else:
+            merged.append(column)
+            filled = places
+    return merged if len(merged) < len(columns) else None
+
+
+def _holds_amounts(index: int, columns: list[Column], rows: list[Row]) -> bool:
+    """Not note references, page numbers, years or footnote marks."""
+    column = columns[index]
+    if any("note_column" in traits(text) for text in column.texts[-1:]):
+        return any(row.placed[index][1].unit for row in rows if index in row.placed)
+    figures = (row.placed[index] for row in rows if index in row.placed)
+    cell, number = next(figures)
+    if cell.tag:
+        return True
+    if number.is_year:
+        return not all(number.is_year or not number.number for _, number in figures)
+    if len(cell.text) > 4 or column.has_own_heading:
+        return True
+    texts = [cell.text, *(cell.text for cell, _ in figures)]
+    if len(texts) < 0.7 * len(rows) and all(map(_MARK.fullmatch, texts)):
+        return False
+    is_first = index == 0 and len(columns) > 1 and len(texts) < len(rows)
+    return not (is_first and all(text[0].isdigit() and _REFERENCE.fullmatch(text) for text in texts))
