@@ -1,0 +1,86 @@
+"""What the linker makes of a question."""
+
+from dataclasses import dataclass, field
+from typing import NamedTuple
+
+from ...core.catalogue import Entry
+from ...core.evidence import Document
+from ...core.formulas import Formula, Term
+from ...core.period_mentions import PeriodMention
+from ...core.quantities import Quantity
+from .companies import Company
+from .spans import Span
+
+
+class When(NamedTuple):
+    """A period as asked for. With no `mention` it counts back from the latest in the library."""
+
+    mention: PeriodMention | None = None
+    back: int = 0
+    """Months before the mention, as in "the year before"."""
+    months: int = 0
+    """The length wanted, where the words give one without a date."""
+
+
+@dataclass(frozen=True)
+class Measure:
+    """A line item, a metric, or a formula that the question spells out."""
+
+    formula: Formula
+    text: str
+    unit: str | None = None
+    """The unit that a spelt-out formula's wording calls for."""
+    line_items: tuple[Entry, ...] = ()
+    """The statement rows behind it."""
+    confidence: float = 1.0
+    """Below 1 where it was matched by meaning rather than by vocabulary."""
+
+    @property
+    def key(self) -> str | None:
+        return self.formula.key if isinstance(self.formula, Term) else None
+
+
+class Word(NamedTuple):
+    """A word that nothing accounted for."""
+
+    word: str
+    typed: str
+    narrows: bool
+    """By its place or its spelling, it narrows the measure or names something ("in China", "adjusted")."""
+
+
+@dataclass(frozen=True)
+class Link:
+    question: str
+    spans: tuple[Span, ...] = ()
+    masked: str = ""
+    """The question as the planner sees it: asides dropped, and slots written C1, P1, M1 and N1."""
+    plain: str = ""
+    """The question without its asides and formatting instructions, for the tools that read text."""
+    terms: tuple[str, ...] = ()
+    """Its content words as typed, without companies and periods, for search."""
+    companies: tuple[Company, ...] = ()
+    """Named, carried over from an earlier turn, or the only one in scope."""
+    candidates: tuple[Company, ...] = ()
+    """Where no company is settled, those that could be meant."""
+    periods: tuple[When, ...] = ()
+    is_range: bool = False
+    years: int = 0
+    """The count in "3-year average" or "the last five years"."""
+    measures: tuple[Measure, ...] = ()
+    definitions: dict[str, Formula] = field(default_factory=dict)
+    """The question's own definitions of catalogue entries."""
+    numbers: tuple[Quantity, ...] = ()
+    leftover: tuple[Word, ...] = ()
+    cues: frozenset[str] = frozenset()
+    markers: frozenset[str] = frozenset()
+    formats: frozenset[str] = frozenset()
+    places: int | None = None
+    statements: frozenset[str] = frozenset()
+    sources: tuple[str, ...] = ()
+    """The documents that the question itself points to, as in "per the 2022 10-K"."""
+    documents: tuple[Document, ...] = ()
+    """Where to search, best first: the companies' documents for the periods asked about."""
+    doubts: tuple[str, ...] = ()
+    earlier: "Link | None" = None
+    """The turn before, if this one leans on it."""

@@ -1,0 +1,111 @@
+"""Cuts a question into typed spans, leaving no word out."""
+
+from collections.abc import Callable, Iterator, Sequence
+
+from rapidfuzz import process
+from rapidfuzz.distance import OSA
+
+from ...core.dates import read_count
+from ...core.formulas import Term
+from ...core.period_mentions import find_periods
+from ...core.quantities import find_quantities
+from ...core.words import Token, tokens
+from .companies import Roster
+from .link import Measure, When
+from .spans import Kind, Span
+from .vocabulary import FILLER, PLURAL_ONLY, SOFT, Meaning, Phrases
+
+
+def mark(text: str, phrases: Phrases, roster: Roster, is_english: Callable[[str], bool]) -> list[Span]:
+    """Surer kinds claim their words first: "3M" is a company before it is three million."""
+    said = tokens(text)
+    spans = list(roster.find(text, said, is_english))
+    periods = [Span(Kind.PERIOD, When(each), each.start, each.stop) for each in find_periods(text)]
+    spans += _clear_of(spans, [each for each in periods if each.value.mention.is_anchored])
+    said = [_respelt(token, phrases, is_english) if _is_clear(token, spans) else token for token in said]
+    found = list(_phrases(text, said, spans, phrases))
+    numbers = [Span(Kind.NUMBER, each, each.start, each.stop) for each in find_quantities(text)]
+    spans += [each for each in found if each.kind not in (Kind.FORMAT, Kind.OPERATOR)]
+    spans += _clear_of(spans, periods)
+    spans += _clear_of(spans, numbers)
+    spans += _clear_of(spans, [each for each in found if each.kind in (Kind.FORMAT, Kind.OPERATOR)])
+    spans += [_single(token) for token in said if _is_clear(token, spans)]
+    return list(_with_counts(text, sorted(spans, key=lambda span: span.start)))
+
+
+def _is_clear(span: Span | Token, taken: Sequence[Span]) -> bool:
+    return not any(each.start < span.stop and span.start < each.stop for each in taken)
+
+
+def _clear_of(taken: Sequence[Span], spans: Sequence[Span]) -> list[Span]:
+    return [span for span in spans if _is_clear(span, taken)]
+
+
+def _single(token: Token) -> Span:
+    kind = Kind.FILLER if token.word in FILLER else Kind.WORD if token.word[0].isalnum() else Kind.MARK
+    return Span(kind, token.word, token.start, token.stop)
+
+
+def _respelt(token: Token, phrases: Phrases, is_english: Callable[[str], bool]) -> Token:
+    if len(token.word) < 4 or token.word in phrases.words or not token.word.isalpha():
+        return token
+    slips = 1 if len(token.word) < 10 else 2
+    spelt = (token.word, f"{token.word}s")
+    near = (process.extractOne(w, sorted(phrases.words), scorer=OSA.distance, score_cutoff=slips) for w in spelt)
+    word = next((each[0] for each in near if each and each[0][0] == token.word[0] and len(each[0]) > 3), None)
+    return token._replace(word=word) if word and not is_english(token.word) else token
+
+
+def _phrases(text: str, said: Sequence[Token], taken: Sequence[Span], phrases: Phrases) -> Iterator[Span]:
+    free = [token for token in said if _is_clear(token, taken)]
+    at = 0
+    while at < len(free):
+        count, meaning = _longest(text, free[at:], phrases)
+        if meaning:
+            start, stop = free[at].start, free[at + count - 1].stop
+            kind, value = meaning
+            if kind is Kind.MEASURE:
+                value = Measure(Term(value, text=text[start:stop]), text[start:stop])
+            elif kind is Kind.PERIOD:
+                value = When(None, *map(int, value.split()))
+            yield Span(kind, value, start, stop)
+        at += count
+
+
+def _longest(text: str, said: Sequence[Token], phrases: Phrases) -> tuple[int, Meaning | None]:
+    """How many tokens the longest phrase at the front takes. Soft words and hyphens may stand inside it."""
+    best: tuple[int, Meaning | None] = (1, None)
+    reached = [phrases.root]
+    for count, token in enumerate(said, 1):
+        is_hyphen = token.word == "-" and _joins_words(text, token)
+        moved = [] if is_hyphen else [n.following[token.word] for n in reached if token.word in n.following]
+        if meaning := next((node.meaning for node in moved if node.meaning), None):
+            is_singular = token.word in PLURAL_ONLY and not text[: token.stop].lower().endswith("s")
+            best = best if count == 1 and is_singular else (count, meaning)
+        is_soft = is_hyphen or token.word in SOFT or token.word in (",", "'", "’")
+        reached = moved + reached * (is_soft and count > 1)
+        if not reached:
+            break
+    return best
+
+
+def _joins_words(text: str, hyphen: Token) -> bool:
+    return text[hyphen.start - 1 : hyphen.start].isalnum() and text[hyphen.stop : hyphen.stop + 1].isalnum()
+
+
+def _with_counts(text: str, spans: Sequence[Span]) -> Iterator[Span]:
+    """Joins a count to what it counts: "two decimal places", "3-year"."""
+    at = 0
+    while at < len(spans):
+        span = spans[at]
+        count = read_count(text[span.start : span.stop])
+        after = at + 1 + (at + 2 < len(spans) and spans[at + 1].value == "-")
+        counted = spans[after] if count is not None and after < len(spans) else None
+        if counted and counted.kind is Kind.ROUNDING:
+            span, at = Span(Kind.ROUNDING, count, span.start, counted.stop), after
+        elif counted and counted.value in ("year", "yr", "yrs") and count and count < 30:
+            span, at = Span(Kind.YEARS, count, span.start, counted.stop), after
+        elif span.kind is Kind.ROUNDING:
+            span = span.turned(Kind.FILLER)
+        yield span
+        at += 1

@@ -1,0 +1,152 @@
+"""Rewrites a sentence's spans as the operands and operators that a formula could be made of."""
+
+from collections.abc import Sequence
+from dataclasses import dataclass, field
+from decimal import Decimal
+from typing import NamedTuple
+
+from ...core.catalogue import Catalogue
+from ...core.formulas import At, Binary, Call, Formula, Number, Term
+from ...core.quantities import PERCENT
+from .link import Measure, When
+from .spans import Kind, Span
+
+_WEAK = frozenset({"-", "–", "over", "to", "x", "times", "net of", "per", "add", "less"})
+_PAIRED = {"sum": "+", "difference": "-", "ratio": "/"}
+_BREAKING_WORDS = frozenset({"is", "as", "be", "for", "what", "how", "where", "if", "was", "vs", "versus", "or"})
+
+
+class Piece(NamedTuple):
+    """An operand, or with `symbol` set an operator, a bracket, or `;` for anything that ends a formula."""
+
+    start: int
+    stop: int
+    symbol: str = ""
+    operand: Formula | None = None
+    is_weak: bool = False
+    """The word is as often prose as arithmetic."""
+    after_pause: bool = False
+
+
+@dataclass
+class _Phrase:
+    """The spans of one operand, gathered until an operator or a break ends it."""
+
+    spans: list[Span] = field(default_factory=list)
+
+    def of(self, kind: Kind) -> list[Span]:
+        return [span for span in self.spans if span.kind is kind]
+
+    @property
+    def is_operand(self) -> bool:
+        return any(span.kind in (Kind.MEASURE, Kind.WORD, Kind.NUMBER) for span in self.spans)
+
+
+def pieces_of(text: str, spans: Sequence[Span], catalogue: Catalogue, earlier: Measure | None) -> list[Piece]:
+    pieces: list[Piece] = []
+    phrase, paired, taxed, paused = _Phrase(), "", False, False
+    spans = _without_remarks(spans)
+    for at, span in enumerate([*spans, Span(Kind.MARK, ".", len(text), len(text))]):
+        symbol = _symbol(span, spans[at + 1 :], phrase, paired)
+        if not symbol:
+            phrase.spans.append(span)
+            continue
+        if phrase.is_operand:
+            is_inner = any(piece.symbol not in (";", "") for piece in pieces[-1:])
+            pieces.append(_operand(text, phrase, catalogue, taxed, is_inner))
+            taxed = paused = False
+        elif symbol == "%" and earlier and not any(piece.operand for piece in pieces):
+            pieces.append(Piece(span.start, span.start, operand=earlier.formula))
+        phrase = _Phrase([] if symbol != ";" or span.kind not in (Kind.MEASURE, Kind.NUMBER) else [span])
+        if paired and symbol not in (_PAIRED[paired], ","):
+            pieces.append(Piece(pieces[-1].stop, pieces[-1].stop, ")"))
+            paired = ""
+        if symbol in _PAIRED:
+            paired = symbol
+            pieces.append(Piece(span.start, span.stop, "("))
+        elif symbol == ",":
+            paused = True
+        else:
+            taxed = symbol == "taxed"
+            is_weak = text[span.start : span.stop].lower() in _WEAK and not paired
+            pieces.append(Piece(span.start, span.stop, "*" if taxed else symbol, None, is_weak, paused))
+            paused = False
+    return pieces
+
+
+def _without_remarks(spans: Sequence[Span]) -> list[Span]:
+    """Drop brackets that hold no arithmetic: "(in millions)", "(non-current only)", "(FCF)" after its name."""
+    kept: list[Span] = []
+    for span in spans:
+        kept.append(span)
+        opens = [n for n, each in enumerate(kept) if each.is_a(Kind.OPERATOR, "(")]
+        if span.is_a(Kind.OPERATOR, ")") and opens:
+            inner = kept[opens[-1] + 1 : -1]
+            keys = {each.value.key for each in kept[: opens[-1]][-1:] if each.kind is Kind.MEASURE}
+            if all(_is_remark(each, keys) for each in inner):
+                del kept[opens[-1] :]
+    return kept
+
+
+def _is_remark(span: Span, keys: set[str | None]) -> bool:
+    if span.kind is Kind.MEASURE:
+        return span.value.key in keys
+    return span.kind not in (Kind.WORD, Kind.NUMBER, Kind.OPERATOR)
+
+
+def _symbol(span: Span, rest: Sequence[Span], phrase: _Phrase, paired: str) -> str:
+    """What this span does to a formula; empty if it is only part of the operand being gathered."""
+    following = next((each for each in rest if each.kind is not Kind.FILLER), None)
+    if span.kind is Kind.OPERATOR:
+        return span.value
+    if paired and span.value in ("and", ",", "to") and phrase.is_operand and not phrase.of(Kind.PERIOD)[1:]:
+        is_between_dates = phrase.of(Kind.PERIOD) and following and following.kind is Kind.PERIOD
+        is_paused = following and following.kind is Kind.OPERATOR
+        if not (is_between_dates or is_paused):
+            return _PAIRED[paired]
+    if span.is_a(Kind.FILLER, "to", "per") and phrase.spans and phrase.spans[-1].kind is Kind.MEASURE:
+        return "/" if rest and rest[0].kind is Kind.MEASURE else ""
+    if span.is_a(Kind.MARK, ","):
+        return "," if following and following.kind is Kind.OPERATOR else ";"
+    if span.kind is Kind.MARK:
+        return "" if span.value in "-'’\"“”$" else ";"
+    if span.kind in (Kind.MEASURE, Kind.NUMBER):
+        is_second = phrase.of(Kind.MEASURE) or phrase.of(Kind.NUMBER)
+        return ";" if is_second or (span.kind is Kind.NUMBER and phrase.is_operand) else ""
+    if span.kind is Kind.WORD and phrase.of(Kind.NUMBER):
+        return ";"
+    is_break = span.is_a(Kind.MARKER, "defines", "define", "using") or span.kind is Kind.ASIDE
+    is_other_cue = span.kind is Kind.CUE and span.value not in ("average", "change")
+    return ";" if is_break or is_other_cue or (span.kind is Kind.FILLER and span.value in _BREAKING_WORDS) else ""
+
+
+def _operand(text: str, phrase: _Phrase, catalogue: Catalogue, taxed: bool, is_inner: bool) -> Piece:
+    """`is_inner` says an operator or bracket comes before; at the very front, "change in" is the question's."""
+    core = [span for span in phrase.spans if span.kind in (Kind.MEASURE, Kind.WORD, Kind.NUMBER)]
+    start, stop = core[0].start, core[-1].stop
+    if numbers := phrase.of(Kind.NUMBER):
+        quantity = numbers[0].value
+        is_given = quantity.unit is not None or bool(quantity.scale)
+        number = Number(quantity.value, quantity.unit if is_given else None, assumed=is_given)
+        is_rate = taxed and quantity.unit == PERCENT
+        return Piece(start, stop, operand=Binary("-", Number(Decimal(1)), number) if is_rate else number)
+    key = next((span.value.key for span in phrase.of(Kind.MEASURE)), None)
+    formula: Formula = Term(key, tuple(span.value for span in phrase.of(Kind.WORD)), text[start:stop])
+    is_balance = key is None or catalogue.is_balance(key)
+    dates: list[Span] = phrase.of(Kind.PERIOD)
+    for span in phrase.spans:
+        function = {"average": "avg", "change": "change", "opening": "opening"}.get(str(span.value))
+        if span.kind in (Kind.CUE, Kind.FUNCTION) and function and is_balance and span.start < stop:
+            if function != "change" or is_inner:
+                formula, start = Call(function, formula), min(start, span.start)
+                stop = max([stop, *(each.stop for each in dates)])
+        elif span.is_a(Kind.CUE, "change") and is_inner:
+            formula = Call("change", formula)
+    when: When | None = dates[-1].value if dates else None
+    if when and when.mention is None and when.back == 12:
+        formula = Call("prior", formula)
+    elif when and when.mention and when.mention.is_anchored and (is_inner or len(dates) == 1):
+        if len(dates) == 1 or isinstance(formula, Call):
+            years = [each.value.mention for each in dates if each.value.mention]
+            formula = At(formula, max(years, key=lambda mention: mention.year or mention.date_year or 0))
+    return Piece(start, stop, operand=formula)

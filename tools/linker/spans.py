@@ -1,0 +1,43 @@
+"""The typed stretches of a question."""
+
+from enum import Enum, auto
+from typing import Any, NamedTuple
+
+
+class Kind(Enum):
+    COMPANY = auto()
+    PERIOD = auto()
+    MEASURE = auto()
+    NUMBER = auto()
+    YEARS = auto()
+    """A count of years, as in "3-year average"."""
+    CUE = auto()
+    OPERATOR = auto()
+    FUNCTION = auto()
+    MARKER = auto()
+    STATEMENT = auto()
+    FORM = auto()
+    SOURCE = auto()
+    """A period that dates a document ("the 2022 10-K") rather than a figure."""
+    FORMAT = auto()
+    ROUNDING = auto()
+    FILLER = auto()
+    ASIDE = auto()
+    MARK = auto()
+    WORD = auto()
+    """Left over: nothing accounts for it."""
+
+
+class Span(NamedTuple):
+    """`value` depends on the kind: a Company, a When, a Measure, a Quantity, or a word of the vocabulary."""
+
+    kind: Kind
+    value: Any
+    start: int
+    stop: int
+
+    def is_a(self, kind: Kind, *values: object) -> bool:
+        return self.kind is kind and self.value in values
+
+    def turned(self, kind: Kind, value: Any = None) -> "Span":
+        return Span(kind, value, self.start, self.stop)
