@@ -72,7 +72,7 @@ def write(folder: Path, parsed: ParsedDocument, spans: Sequence[Span]) -> None:
         )
         database.executemany(
             "INSERT INTO passage_words (rowid, heading, body) VALUES (?, ?, ?)",
-            [(n, span.heading, texts[span.page][span.start : span.stop]) for n, span in enumerate(spans)],
+            [(n, span.heading, span.text(texts[span.page])) for n, span in enumerate(spans)],
         )
 
 
@@ -152,7 +152,8 @@ class Contents:
             Fact(
                 self.name, page, label, Decimal(value), unit, scale, period(start, end), printed, quote,
                 tables.get(table), row, column, listed(parents), listed(headings), entity,
-                None if left is None else (left, bottom, right, top), concept, bool(total), confidence, bool(ocr),
+                None if left is None else (left, bottom, right, top),
+                concept, bool(total), confidence, bool(ocr),
             )
             for (
                 page, label, value, unit, scale, start, end, printed, quote, table, row, column, parents,
@@ -166,8 +167,15 @@ class Contents:
         return [Span(*row[:4], tables.get(row[4])) for row in rows]
 
     def matches(self, phrases: Iterable[str]) -> list[list[tuple[int, float]]]:
-        """For each phrase, the passages that hold it in any inflection, with BM25 scores."""
-        query = "SELECT rowid, -bm25(passage_words) FROM passage_words WHERE passage_words MATCH ?"
+        """For each phrase, the passages that hold it in any inflection, with their BM25 scores."""
+        return self._for_each(phrases, "rowid, -bm25(passage_words)")
+
+    def counts(self, phrases: Iterable[str]) -> list[int]:
+        """For each phrase, how many passages hold it."""
+        return [rows[0][0] for rows in self._for_each(phrases, "count(*)")]
+
+    def _for_each(self, phrases: Iterable[str], columns: str) -> list[list[Any]]:
+        query = f"SELECT {columns} FROM passage_words WHERE passage_words MATCH ?"
         with self._open() as database:
             return [database.execute(query, (_literal(phrase),)).fetchall() for phrase in phrases]
 

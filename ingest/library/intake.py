@@ -14,14 +14,14 @@ import msgspec
 from ...core.errors import InputError, TieoutError
 from ...core.evidence import Document
 from ..parse import SUFFIXES
+from ..readers.limits import MAX_FILE_BYTES, check_size
 from .contents import READER_VERSION, Contents
 from .register import Entry, storable, unusable
 from .report import AddReport, Failure, Progress
 from .store import Store, free_name, new_folder, split_name
+from .vectors import MODEL as VECTOR_MODEL
 from .workers import Workers, worker_count
 
-VECTOR_MODEL = "filings-static-1"
-LARGEST_FILE = 500 * 2**20
 SKIPPED_PREFIXES = (".", "~$")
 """Hidden files, and the lock files that Office leaves beside an open document."""
 
@@ -94,7 +94,7 @@ def _walk(top: Path, library: Path) -> Iterator[Path]:
             folders.clear()
         folders[:] = [name for name in folders if not name.startswith(SKIPPED_PREFIXES)]
         for name in files:
-            if name.lower().endswith(tuple(SUFFIXES)) and not name.startswith(SKIPPED_PREFIXES):
+            if name.lower().endswith(SUFFIXES) and not name.startswith(SKIPPED_PREFIXES):
                 yield Path(parent, name)
     yield from (Path(error.filename) for error in unlisted)
 
@@ -107,10 +107,7 @@ def _measure(path: Path) -> tuple[int, str]:
             raise InputError(f"{path} has no file that Tieout reads ({', '.join(sorted(SUFFIXES))}).")
         if not path.is_file():
             raise InputError(f"{path} is not an ordinary file. Save it to disk first.")
-        if size > LARGEST_FILE:
-            raise InputError(
-                f"{path.name} is over the limit of {LARGEST_FILE >> 20} MB. Split it into parts."
-            )
+        check_size(size, MAX_FILE_BYTES, path.name)
         return size, _digest(path)
     except OSError as error:
         raise InputError(f"{path} cannot be opened: {error.strerror}. Check the path.") from error

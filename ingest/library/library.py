@@ -4,7 +4,7 @@ import os
 from collections.abc import Iterable, Mapping, Sequence
 from functools import lru_cache
 from pathlib import Path
-from typing import Any, Self
+from typing import TYPE_CHECKING, Any, Self
 
 from platformdirs import user_data_path
 
@@ -15,7 +15,11 @@ from .contents import Contents
 from .report import AddReport, Progress
 from .store import Store
 
+if TYPE_CHECKING:
+    from .index import Index
+
 CACHED_FACT_LISTS = 24
+CACHED_INDEXES = 64
 
 
 class Library:
@@ -30,6 +34,7 @@ class Library:
         self._register = self._store.register
         # A document's folder never changes once written, so what is cached under it cannot go stale.
         self._facts = lru_cache(CACHED_FACT_LISTS)(Contents.facts)
+        self._indexes = lru_cache(CACHED_INDEXES)(_open_index)
 
     def add(
         self,
@@ -54,6 +59,7 @@ class Library:
         """Remove all of these, or none if a name is unknown."""
         removed = self._store.remove([names] if isinstance(names, str) else names)
         self._facts.cache_clear()
+        self._indexes.cache_clear()
         return [entry.document for entry in removed]
 
     @property
@@ -81,6 +87,10 @@ class Library:
         """In page order."""
         return self._facts(self.contents(name))
 
+    def index(self, name: str) -> "Index":
+        """The document's passages, ready to be searched."""
+        return self._indexes(self.contents(name))
+
     def tables(self, name: str) -> list[Table]:
         return self.contents(name).tables()
 
@@ -101,3 +111,9 @@ class Library:
 
     def __exit__(self, *_: object) -> None:
         self.close()
+
+
+def _open_index(contents: Contents) -> "Index":
+    from .index import Index
+
+    return Index(contents)

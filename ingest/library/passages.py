@@ -29,6 +29,9 @@ class Span(NamedTuple):
         """The innermost section and the table's title: words the passage is about but may not hold."""
         return f"{self.section.rpartition(' > ')[2]}\n{self.table.title if self.table else ''}"
 
+    def text(self, page_text: str) -> str:
+        return page_text[self.start : self.stop].strip()
+
 
 def split(parsed: ParsedDocument) -> list[Span]:
     """Passages cover each page without overlap, and end where a section begins."""

@@ -7,36 +7,24 @@ import signal
 import sqlite3
 import sys
 from pathlib import Path
-from typing import Any, get_type_hints
 
 import msgspec
 
-from ...core.errors import InputError, TieoutError
+from ...core.errors import TieoutError
 from ...core.evidence import Document
 from ..parse import parse
-from . import contents, passages
+from . import contents, index, passages
 from .workers import Job, Result
 
 
 def build(job: Job) -> Document:
     """Read the source, and write the document's database and vectors beside it."""
     source = Path(os.fsdecode(job.source))
-    parsed = parse(source.read_bytes(), job.name, _typed(job.overrides))
+    parsed = parse(source.read_bytes(), job.name, job.overrides)
     spans = passages.split(parsed)
     contents.write(source.parent, parsed, spans)
+    index.save(index.build(spans, {page.number: page.text for page in parsed.pages}), source.parent)
     return parsed.document
-
-
-def _typed(overrides: dict[str, Any]) -> dict[str, Any]:
-    """Overrides are kept as JSON, in which a date is a string."""
-    types = get_type_hints(Document)
-    typed = {}
-    for field, value in overrides.items():
-        try:
-            typed[field] = msgspec.convert(value, types.get(field, Any))
-        except msgspec.ValidationError as error:
-            raise InputError(f"{field} cannot be set to {value!r}: {error}.") from error
-    return typed
 
 
 def _attempt(job: Job) -> Result:
