@@ -12,14 +12,20 @@ from ..core.errors import InputError
 from .identity import identify
 from .layout import Layout
 from .parsed import ParsedDocument
+from .readers.html import read_html
 from .readers.limits import MAX_FILE_BYTES, MAX_UNPACKED_BYTES, check_pages, check_size
+from .readers.markdown import read_markdown
 from .readers.pdf import read_pdf
+from .readers.text import read_text
 from .sections import find_sections
 from .tables import read_tables
 
 _Reader = Callable[[bytes, str], Layout]
 _READERS: dict[str, _Reader] = {
     ".pdf": read_pdf,
+    **dict.fromkeys([".htm", ".html", ".xhtml"], read_html),
+    ".txt": read_text,
+    **dict.fromkeys([".md", ".markdown"], read_markdown),
 }
 SUFFIXES = (*_READERS, *(f"{suffix}.gz" for suffix in _READERS))
 """The lower-case endings that a folder scan picks up, for `str.endswith`."""
@@ -61,12 +67,14 @@ def _gunzip(data: bytes, name: str) -> bytes:
 def _reader(data: bytes, name: str) -> _Reader:
     suffix = PurePath(name.lower().removesuffix(".gz")).suffix
     start = data[:1024].lower()
-    is_markup = any(mark in start for mark in (b"<html", b"<!doctype html", b"<document>", b"<sec-document>"))
+    is_markup = any(mark in start for mark in (b"<html", b"<!doctype html"))
     if b"%pdf-" in start and not is_markup:
         return read_pdf
     if suffix == ".pdf":
         cause = "a web page, perhaps a sign-in or error page" if is_markup else "something else"
         raise InputError(f"{name} is not a PDF: it holds {cause}. Download it again, or correct its ending.")
+    if is_markup and suffix not in (".md", ".markdown"):
+        return read_html
     if suffix not in _READERS:
         raise InputError(
             f"{name} is not a kind of file that Tieout reads. Save it as one of {', '.join(_READERS)}."
