@@ -1,0 +1,55 @@
+"""Words from a picture of a page, by RapidOCR, whose models come inside its package."""
+
+from functools import cache
+from importlib.util import find_spec
+from pathlib import Path
+from typing import TYPE_CHECKING, Any
+
+from ...core.errors import ModelError
+from ...core.evidence import Box
+
+if TYPE_CHECKING:
+    from PIL.Image import Image
+
+# The engine finds text on a picture of this size, and then reads it at full resolution.
+_DETECTION_PIXELS = 1280
+
+
+def ocr_available() -> bool:
+    return find_spec("rapidocr") is not None
+
+
+def read_words(image: "Image") -> list[tuple[str, Box]]:
+    """Each word with its box, in pixels from the bottom left corner."""
+    result = _engine()(image.convert("RGB"))
+    words: list[tuple[str, Box]] = []
+    for line in getattr(result, "word_results", ()) if getattr(result, "txts", None) else ():
+        for text, _, corners in line:
+            across, down = zip(*corners, strict=True)
+            box = min(across), image.height - max(down), max(across), image.height - min(down)
+            words.append((text, (float(box[0]), float(box[1]), float(box[2]), float(box[3]))))
+    return words
+
+
+@cache
+def _engine() -> Any:
+    import rapidocr
+
+    models = Path(rapidocr.__file__).with_name("models")
+    settings: dict[str, Any] = {
+        "Global.log_level": "error",
+        "Global.use_cls": False,
+        "Global.return_word_box": True,
+        "Global.max_side_len": 4000,
+        "Det.limit_type": "max",
+        "Det.limit_side_len": _DETECTION_PIXELS,
+        # Files are read in parallel, a process to a core.
+        "EngineConfig.onnxruntime.intra_op_num_threads": 1,
+    }
+    # Naming the files stops the engine from going to the network for them.
+    for task in ("Det", "Rec"):
+        model = next(models.glob(f"*_{task.lower()}_*.onnx"), None)
+        if model is None:
+            raise ModelError("RapidOCR is installed without its models. Reinstall tieout[ocr].")
+        settings[f"{task}.model_path"] = str(model)
+    return rapidocr.RapidOCR(params=settings)
