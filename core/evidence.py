@@ -134,3 +134,5 @@ class Claim:
     """Reasons, as sentences, why a person should look before relying on it."""
     notes: tuple[str, ...] = ()
     """What a reader should know that casts no doubt: a definition, a restatement, an assumption."""
+    accounts_for: tuple[str, ...] = ()
+    """Left-over words of the question that the tool acted on, though its evidence does not print them."""

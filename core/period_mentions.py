@@ -112,7 +112,7 @@ _FORMS: list[tuple[re.Pattern[str], _Reading]] = [
     ]
 ]  # fmt: skip
 _LINK = re.compile(
-    r"(?:[\s,(-]|\b(?:of|the|its|for|in|on|at|as|that|which|ended|ending|periods?|through|thru|fiscal)\b)*",
+    r"(?:[\s,()-]|\b(?:of|the|its|for|in|on|at|as|that|which|ended|ending|periods?|through|thru|fiscal)\b)*",
     re.I,
 )
 _UP_TO = re.compile(r"\s*(?:period\s)?to\s*", re.I)

@@ -6,6 +6,8 @@ from functools import lru_cache
 from itertools import product
 from typing import NamedTuple
 
+from Stemmer import Stemmer
+
 _TOKEN = re.compile(r"[^\W\d_]{1,2}(?:&[^\W\d_]\b)|(?:[^\W\d_]\.){2,}|[^\W_]+(?:['’][^\W_]+)?|\S")
 _NOT_PLURAL = frozenset({"less", "plus", "minus", "versus", "news", "series", "does", "this", "was", "has", "its"})
 
@@ -54,3 +56,9 @@ def squeeze(text: str) -> str:
 def listed(names: list[str], joiner: str = "and") -> str:
     """`a, b and c`."""
     return f"{', '.join(names[:-1])} {joiner} {names[-1]}" if len(names) > 1 else "".join(names)
+
+
+@lru_cache(maxsize=50_000)
+def stem(word: str) -> str:
+    """Looser than `normal`: "delivered" meets "delivering". A stemmer cannot be shared between threads."""
+    return Stemmer("english", 0).stemWord(word)

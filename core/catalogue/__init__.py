@@ -41,6 +41,7 @@ class Entry:
     sign: str = "printed"
     adds_up: bool = False
     formula: str = ""
+    what_if: str = ""
     approximate: bool = False
     mention: str = ""
     better: str = "higher"

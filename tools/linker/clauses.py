@@ -6,9 +6,9 @@ from ...core.formulas import Term
 from ...core.words import words
 from .link import Measure, Word
 from .spans import Kind, Span
-from .vocabulary import ASIDE, IMPLIED, NARROWING
+from .vocabulary import ACTIVITIES, ASIDE, IMPLIED, NARROWING, ROLE_PLAY
 
-_SLOTS = (Kind.COMPANY, Kind.PERIOD, Kind.MEASURE, Kind.SOURCE)
+_SLOTS = {Kind.COMPANY, Kind.PERIOD, Kind.MEASURE, Kind.SOURCE}
 _PREPOSITIONS = frozenset({"in", "from", "for", "of", "at", "on", "to", "per", "by", "with"})
 
 
@@ -26,15 +26,13 @@ def split(spans: Sequence[Span], marks: str) -> Iterator[list[Span]]:
 
 def set_asides(text: str, spans: Sequence[Span]) -> list[Span]:
     """Mark the sentences, and the clauses that open a sentence, which say nothing about what is wanted."""
-    sentences = list(split(spans, ".?!:;"))
     marked: list[Span] = []
-    for sentence in sentences:
-        opening, *rest = split(sentence, ",")
-        is_proviso = words(_typed(text, sentence))[:1] == ("if",) and _is_about_relevance(text, sentence)
-        if len(sentences) > 1 and (is_proviso or _is_aside(text, sentence, spans)):
-            marked += map(_set_aside, sentence)
-        elif rest and _is_aside(text, opening, spans):
-            marked += [*map(_set_aside, opening), *(span for clause in rest for span in clause)]
+    for sentence in split(spans, ".?!:;"):
+        opening = next(split(sentence, ","))
+        if len(sentence) < len(spans) and _is_proviso(text, sentence):
+            marked += [span.turned(Kind.ASIDE) for span in sentence]
+        elif aside := next((each for each in (sentence, opening) if _is_aside(text, each, spans)), None):
+            marked += [*map(_set_aside, aside), *sentence[len(aside) :]]
         else:
             marked += sentence
     return marked
@@ -44,42 +42,59 @@ def _typed(text: str, spans: Sequence[Span]) -> str:
     return text[spans[0].start : spans[-1].stop]
 
 
-def _is_about_relevance(text: str, sentence: Sequence[Span]) -> bool:
+def _is_proviso(text: str, sentence: Sequence[Span]) -> bool:
     """As in "If this is not a useful metric here, say so and explain why"."""
     said = set(words(_typed(text, sentence)))
-    return bool(said & {"not", "isn't", "doesn't"} and said & {"state", "say", "explain", "tell"})
+    is_negative = not said.isdisjoint({"not", "isn't", "doesn't"})
+    return sentence[0].value == "if" and is_negative and not said.isdisjoint({"state", "say", "explain", "tell"})
 
 
 def _is_aside(text: str, clause: Sequence[Span], question: Sequence[Span]) -> bool:
-    said = set(words(_typed(text, clause)))
-    if any(span.kind in _SLOTS for span in clause) or said & NARROWING or not said & ASIDE:
-        return False
+    said, kinds = words(_typed(text, clause)), {span.kind for span in clause}
+    elsewhere = {span.kind for span in question if span not in clause}
     is_asking = clause[-1].is_a(Kind.MARK, "?") or any(span.is_a(Kind.CUE, "explain") for span in clause)
-    has_number = any(span.kind is Kind.NUMBER for span in clause)
-    return not (is_asking or has_number) and any(span.kind in _SLOTS for span in question)
+    if is_asking or Kind.NUMBER in kinds or NARROWING.intersection(said) or not elsewhere & _SLOTS:
+        return False
+    if any(said[: len(opening)] == opening for opening in ROLE_PLAY) and (Kind.MEASURE in elsewhere or Kind.MEASURE not in kinds):
+        return Kind.OPERATOR not in kinds
+    has_subject = Kind.MEASURE in kinds or (kinds & _SLOTS and Kind.MEASURE not in elsewhere)
+    return not has_subject and not ASIDE.isdisjoint(said)
 
 
 def _set_aside(span: Span) -> Span:
-    keeps = (Kind.FORMAT, Kind.ROUNDING, Kind.STATEMENT, Kind.FORM, Kind.FUNCTION, Kind.YEARS)
-    return span if span.kind in keeps or span.is_a(Kind.MARKER, "original") else span.turned(Kind.ASIDE)
+    is_chatter = span.kind in (Kind.WORD, Kind.FILLER, Kind.MARK, Kind.MEASURE, Kind.OPERATOR, Kind.CUE)
+    return span.turned(Kind.ASIDE) if is_chatter or span.is_a(Kind.MARKER, "using", "defines") else span
 
 
 def settle_measures(spans: Sequence[Span]) -> list[Span]:
     """Drop the "cash" of "how much cash went on capex", and supply the measure of "what did it earn"."""
-    settled = list(spans)
-    measures = [n for n, span in enumerate(spans) if span.kind is Kind.MEASURE]
+    settled = _with_activities(spans)
+    measures = [n for n, span in enumerate(settled) if span.kind is Kind.MEASURE]
     for n in measures if len(measures) > 1 else ():
-        if spans[n].value.text.lower() == "cash" and n and spans[n - 1].value in ("much", "in", "total"):
-            settled[n] = spans[n].turned(Kind.FILLER, "cash")
-    verbs = [n for n, span in enumerate(spans) if isinstance(span.value, str) and span.value in IMPLIED]
-    others = [span for n, span in enumerate(spans) if span.kind is Kind.WORD and n not in verbs]
+        said, before = settled[n].value.text.lower(), settled[n - 1].value if n else None
+        if (said == "cash" and before in ("much", "in", "total", "most", "more")) or said == "cash flow" and len(measures) > 2:
+            settled[n] = settled[n].turned(Kind.FILLER, "cash")
+    verbs = [n for n, span in enumerate(settled) if isinstance(span.value, str) and span.value in IMPLIED]
+    others = [span for n, span in enumerate(settled) if span.kind is Kind.WORD and n not in verbs]
     for n in verbs:
         if measures:
-            settled[n] = spans[n].turned(Kind.FILLER, spans[n].value)
+            settled[n] = settled[n].turned(Kind.FILLER, settled[n].value)
         elif not others:
-            measure = Measure(Term(IMPLIED[spans[n].value]), IMPLIED[spans[n].value].replace("_", " "))
-            settled[n] = spans[n].turned(Kind.MEASURE, measure)
+            settled[n] = _as_measure(settled[n], IMPLIED[settled[n].value])
     return settled
+
+
+def _with_activities(spans: Sequence[Span]) -> list[Span]:
+    """ "Operating, investing and financing activities" names three measures."""
+    bare = {n: ACTIVITIES[s.value] for n, s in enumerate(spans) if s.kind is Kind.WORD and s.value in ACTIVITIES}
+    linked = {span.value.key for span in spans if span.kind is Kind.MEASURE} & set(ACTIVITIES.values())
+    if len(linked | set(bare.values())) < 3:
+        return list(spans)
+    return [_as_measure(span, bare[n]) if n in bare else span for n, span in enumerate(spans)]
+
+
+def _as_measure(span: Span, key: str) -> Span:
+    return span.turned(Kind.MEASURE, Measure(Term(key), key.replace("_", " ")))
 
 
 def leftover(text: str, spans: Sequence[Span]) -> Iterator[Word]:

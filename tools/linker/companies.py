@@ -8,7 +8,8 @@ from rapidfuzz import process
 from rapidfuzz.distance import OSA
 
 from ...core.evidence import ANNUAL_FORMS, Document
-from ...core.periods import FiscalCalendar
+from ...core.period_mentions import PeriodMention
+from ...core.periods import FiscalCalendar, Period
 from ...core.words import Token, words
 from .spans import Kind, Span
 from .vocabulary import COMMON_NAMES, GENERIC_NAMES
@@ -30,6 +31,18 @@ class Company:
     def calendar(self) -> FiscalCalendar:
         """An annual report states the year-end; other documents only imply it."""
         return max(self.documents, key=lambda each: (each.form in ANNUAL_FORMS, each.is_filing)).calendar
+
+    @property
+    def owner(self) -> str:
+        return self.name + ("'" if self.name.endswith("s") else "'s")
+
+    def period(self, mention: PeriodMention) -> Period | None:
+        return mention.resolve(self.calendar)
+
+    def flow_period(self, period: Period) -> Period:
+        """A bare date, asked of a figure that adds up over time, means the year or else the quarter to it."""
+        is_year_end = self.calendar.locate(period.end)[1] == 4
+        return period if period.start else Period.ending(period.end, 12 if is_year_end else 3)
 
 
 def name_words(name: str) -> tuple[str, ...]:

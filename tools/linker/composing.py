@@ -3,12 +3,13 @@
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, field, replace
 from decimal import Decimal
+from itertools import pairwise
 from typing import NamedTuple
 
 from ...core import formulas
-from ...core.catalogue import Catalogue
+from ...core.catalogue import DAYS_IN_PERIOD, Catalogue
 from ...core.errors import InputError
-from ...core.formulas import At, Binary, Call, Formula, Number, Term
+from ...core.formulas import Binary, Formula, Number
 from ...core.quantities import DAYS, PERCENT
 from ...core.units import dimension
 from .clauses import split
@@ -17,6 +18,7 @@ from .pieces import Piece, pieces_of
 from .spans import Kind, Span
 
 _MOST_PIECES = 80
+_SUPPOSING = ("at", "if", "assuming", "assume", "suppose", "with")
 _PERCENT_NAMES = frozenset({"margin", "return", "rate", "yield", "share"})
 
 
@@ -41,7 +43,13 @@ def compose(text: str, spans: Sequence[Span], catalogue: Catalogue, earlier: Mea
     coined: dict[tuple[str, ...], Formula] = {}
     for sentence in split(spans, ".?!;"):
         for found in _formulas(pieces_of(text, sentence, catalogue, earlier)[:_MOST_PIECES], catalogue):
-            _place(text, found, result, coined)
+            is_known = any(term.key for term in formulas.terms(found.formula))
+            if is_known or not any(span.kind is Kind.MEASURE for span in sentence):
+                _place(text, found, result, coined)
+    for span in spans:
+        if span.kind is Kind.DAYS:
+            result.definitions[DAYS_IN_PERIOD] = Number(span.value)
+    _assume(result)
 
     def known(formula: Formula) -> Formula:
         return formulas.substitute(formula, lambda t: t if t.key else coined.get(t.qualifiers, t))
@@ -54,6 +62,20 @@ def compose(text: str, spans: Sequence[Span], catalogue: Catalogue, earlier: Mea
         elif span.kind is Kind.WORD and span.value in names:
             result.spans[at] = span.turned(Kind.FILLER)
     return result
+
+
+def _assume(result: Composition) -> None:
+    """Take "at a 25% tax rate" or "if capex were $2 billion" as a definition."""
+    telling = [span for span in result.spans if span.kind is not Kind.FILLER and span.value != "="]
+    if sum(span.kind is Kind.MEASURE for span in telling) < 2:
+        return
+    for pair in pairwise(telling):
+        by_kind = {span.kind: span for span in pair}
+        if by_kind.keys() == {Kind.MEASURE, Kind.NUMBER} and by_kind[Kind.MEASURE].value.key:
+            given = by_kind[Kind.NUMBER].value
+            if given.unit and any(span.value in _SUPPOSING for span in result.spans if span.start < pair[0].start):
+                result.definitions[by_kind[Kind.MEASURE].value.key] = Number(given.value, given.unit, assumed=True)
+                result.spans = [s.turned(Kind.FILLER) if s in pair else s for s in result.spans]
 
 
 def _formulas(pieces: Sequence[Piece], catalogue: Catalogue) -> Iterator[_Found]:
@@ -104,41 +126,50 @@ def _is_arithmetic(run: Sequence[Piece]) -> bool:
 
 
 def _place(text: str, found: _Found, result: Composition, coined: dict[tuple[str, ...], Formula]) -> None:
-    """Put one measure span in the formula's place, or record it as the definition of the name before it."""
+    """Put one measure span in the formula's place, and record it as the definition of any name beside it."""
     before = [span for span in result.spans if span.start < found.start]
     inside = [span for span in result.spans if found.start <= span.start < found.stop]
     after = [span for span in result.spans if span.start >= found.stop]
-    kept = [span for span in inside if span.kind in (Kind.COMPANY, Kind.STATEMENT, Kind.SOURCE)]
-    if len({span.value for span in inside if span.kind is Kind.PERIOD}) == 1 or _dated(found.formula):
-        kept += [span.turned(Kind.PERIOD, span.value) for span in inside if span.kind is Kind.PERIOD][-1:] * (
-            not any(span.kind is Kind.PERIOD for span in (*before, *after))
-        )
-    name = _name(before, opens_bracket=text[found.start] == "(")
+    name = _name_before(before, opens_bracket=text[found.start] == "(") or _name_after(after)
     typed = text[name[0].start : name[-1].stop] if name else text[found.start : found.stop]
-    said = [span.value for span in name if span.kind is Kind.WORD]
+    said = tuple(span.value for span in name if span.kind is Kind.WORD)
     unit = found.unit or (PERCENT if _PERCENT_NAMES.intersection(said) else None)
-    span = Span(Kind.MEASURE, Measure(found.formula, typed, unit), found.start, found.stop)
-    if len(name) == 1 and name[0].kind is Kind.MEASURE and name[0].value.key:
-        result.definitions[name[0].value.key] = found.formula
-        result.units[name[0].value.key] = unit
-        span = span._replace(value=name[0].value)
+    measure = Measure(found.formula, typed, unit)
+    named = [span.value for span in name if span.kind is Kind.MEASURE]
+    if len(named) == 1 and named[0].key and not said:
+        measure = named[0]
+        result.definitions[named[0].key], result.units[named[0].key] = found.formula, unit
     elif name:
-        coined[tuple(said)] = found.formula
-        coined_name = [each.turned(Kind.FILLER) if each.kind is Kind.WORD else each for each in name]
-        repeats = [n for n, s in enumerate([*before, *after]) if s.kind is Kind.MEASURE and s.value.text in typed]
-        rest = [s.turned(Kind.FILLER) if n in repeats else s for n, s in enumerate([*before, *after])]
-        before, after = rest[: len(before)], rest[len(before) :]
-        before = [next((c for c in coined_name if c.start == s.start and c.kind is Kind.FILLER), s) for s in before]
-    result.spans = [*before, span, *sorted(kept, key=lambda each: each.start), *after]
+        coined[said] = found.formula
+        keys = {each.key for each in named}
+        before, after = ([_unless_part_of_name(span, keys) for span in side] for side in (before, after))
+    is_dated = any(span.kind is Kind.PERIOD for span in (*before, *after))
+    kept = [span for at, span in enumerate(inside) if _outlives_formula(span, inside[:at], is_dated)]
+    result.spans = [*before, Span(Kind.MEASURE, measure, found.start, found.stop), *kept, *after]
 
 
-def _dated(formula: Formula) -> bool:
-    if isinstance(formula, Binary):
-        return _dated(formula.left) or _dated(formula.right)
-    return isinstance(formula, At) or (isinstance(formula, Call) and _dated(formula.argument))
+def _unless_part_of_name(span: Span, keys: set[str | None]) -> Span:
+    """The "inventory" of "net program inventory means..." is not a measure of its own."""
+    return span.turned(Kind.FILLER) if span.kind is Kind.MEASURE and span.value.key in keys - {None} else span
 
 
-def _name(before: Sequence[Span], opens_bracket: bool) -> list[Span]:
+def _outlives_formula(span: Span, earlier: Sequence[Span], is_dated: bool) -> bool:
+    """Spans among a formula's words that still speak of the whole question."""
+    if span.kind is Kind.PERIOD:
+        return not is_dated and not any(each.kind is Kind.PERIOD for each in earlier) and bool(span.value.mention)
+    if span.kind is Kind.CUE:
+        return bool(earlier) and earlier[-1].kind is Kind.MEASURE
+    return span.kind in (Kind.COMPANY, Kind.STATEMENT, Kind.SOURCE)
+
+
+def _name_after(after: Sequence[Span]) -> list[Span]:
+    """As in "operating income plus D&A (EBITDA)"."""
+    telling = [span for span in after if span.kind not in (Kind.FILLER, Kind.STATEMENT)][:3]
+    is_bracketed = [span.value for span in telling[::2]] == ["(", ")"] and telling[1].kind is Kind.MEASURE
+    return telling[1:2] if is_bracketed else []
+
+
+def _name_before(before: Sequence[Span], opens_bracket: bool) -> list[Span]:
     """The words that a formula is given as the meaning of: "X is defined as", "X =", "X (", "define X as"."""
     is_linked, at = opens_bracket, len(before)
     while at and before[at - 1].kind not in (Kind.MEASURE, Kind.WORD):

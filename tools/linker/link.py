@@ -1,15 +1,19 @@
 """What the linker makes of a question."""
 
-from dataclasses import dataclass, field
+from collections.abc import Sequence
+from dataclasses import dataclass, field, replace
 from typing import NamedTuple
 
 from ...core.catalogue import Entry
 from ...core.evidence import Document
 from ...core.formulas import Formula, Term
 from ...core.period_mentions import PeriodMention
+from ...core.periods import Period
 from ...core.quantities import Quantity
 from .companies import Company
-from .spans import Span
+from ...core.words import words
+from .spans import Kind, Span, parts
+from .vocabulary import DOWN, UP
 
 
 class When(NamedTuple):
@@ -20,6 +24,11 @@ class When(NamedTuple):
     """Months before the mention, as in "the year before"."""
     months: int = 0
     """The length wanted, where the words give one without a date."""
+
+    @classmethod
+    def of(cls, period: Period) -> "When":
+        end = period.end
+        return cls(PeriodMention(month=end.month, day=end.day, date_year=end.year, months=period.months or None))
 
 
 @dataclass(frozen=True)
@@ -55,6 +64,7 @@ class Link:
     spans: tuple[Span, ...] = ()
     masked: str = ""
     """The question as the planner sees it: asides dropped, and slots written C1, P1, M1 and N1."""
+    slots: dict[str, Span] = field(default_factory=dict)
     plain: str = ""
     """The question without its asides and formatting instructions, for the tools that read text."""
     terms: tuple[str, ...] = ()
@@ -84,3 +94,28 @@ class Link:
     doubts: tuple[str, ...] = ()
     earlier: "Link | None" = None
     """The turn before, if this one leans on it."""
+
+    @property
+    def direction(self) -> int:
+        """1 if the question speaks of a rise, -1 of a fall, and 0 of both or neither."""
+        said = set(words(self.plain))
+        return bool(said & UP) - bool(said & DOWN)
+
+    def part(self, number: int, count: int, slots: Sequence[str]) -> "Link":
+        """One of a question's several parts: the slots given, and the words of its own clause."""
+        taken = [self.slots[slot] for slot in slots if slot in self.slots]
+        keys = {span.value.key or span.value.text for span in taken if span.kind is Kind.MEASURE}
+        companies = [span.value[0] for span in taken if span.kind is Kind.COMPANY]
+        periods = [span.value for span in taken if span.kind is Kind.PERIOD]
+        clauses = parts(self.spans)
+        own = clauses[number] if len(clauses) == count else self.spans
+        typed = self.question[own[0].start : own[-1].stop]
+        return replace(
+            self,
+            measures=tuple(each for each in self.measures if (each.key or each.text) in keys) or self.measures,
+            companies=tuple(each for each in self.companies if each in companies) or self.companies,
+            periods=tuple(each for each in self.periods if each in periods) or self.periods,
+            leftover=tuple(each for each in self.leftover if each.typed in typed or each.typed not in self.question),
+            cues=frozenset(span.value for span in own if span.kind is Kind.CUE),
+            plain=typed if number and not any(span.is_a(Kind.CUE, "explain") for span in own) else self.plain,
+        )

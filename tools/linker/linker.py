@@ -1,6 +1,5 @@
 """From a question and its history to a Link."""
 
-import re
 from collections.abc import Sequence
 from dataclasses import replace
 from functools import cache
@@ -8,16 +7,17 @@ from functools import cache
 from ...core import formulas
 from ...core.catalogue import Catalogue
 from ...core.errors import InputError
-from ...core.formulas import Formula, Term
+from ...core.formulas import Formula, Number, Term
 from ...core.models import encoder
 from ...core.words import listed, squeeze, words
 from ...ingest.library import Library
-from . import clauses, timing
+from . import clauses, masking, timing
 from .companies import Company, Roster
 from .composing import Composition, compose
 from .link import Link, Measure
 from .marking import mark
 from .meaning import Meanings
+from .pieces import WEAK_OPERATORS
 from .spans import Kind, Span
 from .vocabulary import REFERRING, Phrases
 
@@ -26,7 +26,6 @@ MAX_TURNS = 8
 """How far back a follow-up can reach."""
 CATALOGUE_FILE = "catalogue.toml"
 _CLOSE_ENOUGH = 0.7
-_LETTERS = {Kind.COMPANY: "C", Kind.PERIOD: "P", Kind.SOURCE: "P", Kind.MEASURE: "M", Kind.NUMBER: "N"}
 
 
 class Linker:
@@ -34,7 +33,7 @@ class Linker:
         own = library.path / CATALOGUE_FILE
         self.catalogue = catalogue or Catalogue(own if own.exists() else None)
         self._library = library
-        self._phrases = _phrases(self.catalogue) if self.catalogue.custom else _built_in_phrases()
+        self._phrases = Phrases(self.catalogue) if self.catalogue.custom else _built_in_phrases()
         self._meanings = Meanings(self.catalogue)
         self._roster: tuple[object, Roster] | None = None
 
@@ -72,17 +71,19 @@ class Linker:
             raise InputError(f"The question has {len(question):,} characters; the limit is {MAX_CHARACTERS:,}.")
         spans = timing.set_sources(mark(question, self._phrases, roster, _is_english))
         spans = clauses.settle_measures(clauses.set_asides(question, spans))
-        plain = _written(question, spans, masked=False)
+        plain = masking.plain(question, spans)
         terms = tuple(question[s.start : s.stop] for s in spans if s.kind in (Kind.WORD, Kind.MEASURE))
         previous = earlier.measures[0] if earlier and earlier.measures else None
         composed = compose(question, spans, self.catalogue, previous)
         measures, doubts = self._measures(composed)
+        doubts += self._suppose(measures, composed.definitions)
         spans = composed.spans
         named = [span.value for span in spans if span.kind is Kind.COMPANY]
         link = Link(
             question,
             tuple(spans),
-            masked=_written(question, spans, masked=True),
+            masked=masking.masked(question, spans),
+            slots=masking.slots(spans),
             plain=plain,
             terms=terms,
             companies=tuple(dict.fromkeys(each[0] for each in named if len(each) == 1)),
@@ -131,6 +132,22 @@ class Linker:
                 asked.append(measure)
         return asked, doubts
 
+    def _suppose(self, measures: Sequence[Measure], definitions: dict[str, Formula]) -> list[str]:
+        """Have each line item that follows from an assumed figure recomputed from it, not read from the page."""
+        assumed = {key for key, each in definitions.items() if isinstance(each, Number) and each.assumed}
+        changed = set(assumed)
+        while following := [
+            (entry.key, formula)
+            for entry in self.catalogue.values()
+            if assumed and entry.what_if and entry.key not in changed
+            for formula in [formulas.parse(entry.what_if)]
+            if any(t.key in changed and (t.key not in assumed or not self.catalogue[t.key or ""].is_line_item) for t in formulas.terms(formula))
+        ]:
+            definitions.update(following)
+            changed.update(dict(following))
+        used = {key for measure in measures for key in self._keys(measure.formula, definitions)}
+        return [f"The assumed {self.catalogue[key].name} does not enter the result." for key in sorted(assumed - used)]
+
     def _keys(self, formula: Formula, definitions: dict[str, Formula]) -> set[str | None]:
         keys: set[str | None] = set()
         for key in (term.key for term in formulas.terms(formula) if term.key in self.catalogue):
@@ -145,10 +162,6 @@ class Linker:
             keys = {measure.key}
         entries = (entry for key, entry in self.catalogue.items() if key in keys and entry.is_line_item)
         return replace(measure, line_items=tuple(entries))
-
-
-def _phrases(catalogue: Catalogue) -> Phrases:
-    return Phrases(catalogue)
 
 
 @cache
@@ -166,40 +179,10 @@ def _values(spans: Sequence[Span], kind: Kind) -> frozenset[str]:
 
 def _stray_arithmetic(question: str, spans: Sequence[Span]) -> list[str]:
     stray = [question[s.start : s.stop] for s in spans if s.is_a(Kind.OPERATOR, "+", "-", "*", "/", "^", "taxed")]
-    strong = [f'"{each}"' for each in stray if each.lower() not in ("-", "–", "over", "x", "times", "/", "add")]
+    has_formula = any(span.kind is Kind.MEASURE and not span.value.key for span in spans)
+    prose = WEAK_OPERATORS | ({"/"} if not has_formula else set())
+    strong = [f'"{each}"' for each in stray if each.lower() not in prose - {"less", "net of"}]
     return [f"The arithmetic around {listed(strong)} was not understood."] if strong else []
-
-
-def _written(question: str, spans: Sequence[Span], masked: bool) -> str:
-    """The question without its asides; if `masked`, with each slot as a letter and a number."""
-    slots: dict[str, list[object]] = {}
-    parts, stop = [], 0
-    for before, span in zip([None, *spans], spans, strict=False):
-        is_dropped = span.kind is Kind.ASIDE or (before and before.kind is Kind.ASIDE and span.kind not in _LETTERS and _in_aside(span, spans))
-        text = "" if is_dropped or (span.start < stop and not masked) else question[span.start : span.stop]
-        if masked and span.kind in _LETTERS:
-            seen = slots.setdefault(_LETTERS[span.kind], [])
-            identity = _identity(span)
-            seen += [identity] * (identity not in seen)
-            owner = "'s" if span.kind is Kind.COMPANY and text.endswith(("'s", "’s")) else ""
-            text = f"{_LETTERS[span.kind]}{seen.index(identity) + 1}{owner}"
-        elif masked:
-            text = re.sub(r"\b[CPMN]\d", lambda match: match[0].lower(), text)
-        parts.append(text if span.start == stop else f" {text}")
-        stop = max(stop, span.stop)
-    return squeeze("".join(parts))
-
-
-def _in_aside(span: Span, spans: Sequence[Span]) -> bool:
-    return span.kind in (Kind.FORMAT, Kind.ROUNDING, Kind.STATEMENT, Kind.FORM, Kind.FUNCTION)
-
-
-def _identity(span: Span) -> object:
-    if span.kind is Kind.MEASURE:
-        return span.value.key or span.value.formula
-    if span.kind in (Kind.PERIOD, Kind.SOURCE) and span.value.mention:
-        return span.value.mention[2:]
-    return span.value
 
 
 def _following(link: Link, earlier: Link) -> Link:

@@ -13,7 +13,7 @@ from ...core.words import Token, tokens
 from .companies import Roster
 from .link import Measure, When
 from .spans import Kind, Span
-from .vocabulary import FILLER, PLURAL_ONLY, SOFT, Meaning, Phrases
+from .vocabulary import FILLER, MODIFYING, PLURAL_ONLY, SOFT, Meaning, Phrases
 
 
 def mark(text: str, phrases: Phrases, roster: Roster, is_english: Callable[[str], bool]) -> list[Span]:
@@ -22,7 +22,7 @@ def mark(text: str, phrases: Phrases, roster: Roster, is_english: Callable[[str]
     spans = list(roster.find(text, said, is_english))
     periods = [Span(Kind.PERIOD, When(each), each.start, each.stop) for each in find_periods(text)]
     spans += _clear_of(spans, [each for each in periods if each.value.mention.is_anchored])
-    said = [_respelt(token, phrases, is_english) if _is_clear(token, spans) else token for token in said]
+    said = [_respelt(text, token, phrases, is_english) if _is_clear(token, spans) else token for token in said]
     found = list(_phrases(text, said, spans, phrases))
     numbers = [Span(Kind.NUMBER, each, each.start, each.stop) for each in find_quantities(text)]
     spans += [each for each in found if each.kind not in (Kind.FORMAT, Kind.OPERATOR)]
@@ -46,14 +46,18 @@ def _single(token: Token) -> Span:
     return Span(kind, token.word, token.start, token.stop)
 
 
-def _respelt(token: Token, phrases: Phrases, is_english: Callable[[str], bool]) -> Token:
-    if len(token.word) < 4 or token.word in phrases.words or not token.word.isalpha():
+def _respelt(text: str, token: Token, phrases: Phrases, is_english: Callable[[str], bool]) -> Token:
+    """Mend a slip of the keyboard. EBITDAR is no slip for EBITDA, nor Kindle for "kindly"."""
+    word = token.word
+    if len(word) < 4 or word in phrases.words or not word.isalpha() or text[token.start : token.stop].isupper():
         return token
-    slips = 1 if len(token.word) < 10 else 2
-    spelt = (token.word, f"{token.word}s")
-    near = (process.extractOne(w, sorted(phrases.words), scorer=OSA.distance, score_cutoff=slips) for w in spelt)
-    word = next((each[0] for each in near if each and each[0][0] == token.word[0] and len(each[0]) > 3), None)
-    return token._replace(word=word) if word and not is_english(token.word) else token
+    for spelt in (word, f"{word}s"):
+        slips = 1 if len(word) < 10 else 2
+        for near, *_ in process.extract(spelt, sorted(phrases.words), scorer=OSA.distance, score_cutoff=slips):
+            is_likely = sorted(near) == sorted(word) if near in FILLER else len(near) > 6 or is_english(near)
+            if near[0] == word[0] and len(near) > 3 and is_likely and not is_english(word):
+                return token._replace(word=near)
+    return token
 
 
 def _phrases(text: str, said: Sequence[Token], taken: Sequence[Span], phrases: Phrases) -> Iterator[Span]:
@@ -105,7 +109,17 @@ def _with_counts(text: str, spans: Sequence[Span]) -> Iterator[Span]:
             span, at = Span(Kind.ROUNDING, count, span.start, counted.stop), after
         elif counted and counted.value in ("year", "yr", "yrs") and count and count < 30:
             span, at = Span(Kind.YEARS, count, span.start, counted.stop), after
+        elif counted and span.kind is Kind.NUMBER and counted.value == "day" and 360 <= span.value.value <= 366:
+            span, at = Span(Kind.DAYS, span.value.value, span.start, counted.stop), after
         elif span.kind is Kind.ROUNDING:
             span = span.turned(Kind.FILLER)
+        elif span.kind is Kind.FILLER and span.value in MODIFYING and after < len(spans):
+            is_modifier = spans[after].kind in (Kind.MEASURE, Kind.WORD) and not _is_verb(span, spans[after])
+            span = span.turned(Kind.WORD, span.value) if is_modifier else span
         yield span
         at += 1
+
+
+def _is_verb(span: Span, following: Span) -> bool:
+    """As in "has it paid dividends" or "did it book goodwill"."""
+    return following.kind is Kind.MEASURE and span.value in ("paid", "book", "held", "delivered", "carrying")

@@ -11,7 +11,7 @@ from ...core.quantities import PERCENT
 from .link import Measure, When
 from .spans import Kind, Span
 
-_WEAK = frozenset({"-", "–", "over", "to", "x", "times", "net of", "per", "add", "less"})
+WEAK_OPERATORS = frozenset({"-", "–", "over", "to", "x", "times", "net of", "per", "add", "less"})
 _PAIRED = {"sum": "+", "difference": "-", "ratio": "/"}
 _BREAKING_WORDS = frozenset({"is", "as", "be", "for", "what", "how", "where", "if", "was", "vs", "versus", "or"})
 
@@ -68,7 +68,7 @@ def pieces_of(text: str, spans: Sequence[Span], catalogue: Catalogue, earlier: M
             paused = True
         else:
             taxed = symbol == "taxed"
-            is_weak = text[span.start : span.stop].lower() in _WEAK and not paired
+            is_weak = text[span.start : span.stop].lower() in WEAK_OPERATORS and not paired
             pieces.append(Piece(span.start, span.stop, "*" if taxed else symbol, None, is_weak, paused))
             paused = False
     return pieces

@@ -1,5 +1,6 @@
 """The typed stretches of a question."""
 
+from collections.abc import Sequence
 from enum import Enum, auto
 from typing import Any, NamedTuple
 
@@ -11,6 +12,8 @@ class Kind(Enum):
     NUMBER = auto()
     YEARS = auto()
     """A count of years, as in "3-year average"."""
+    DAYS = auto()
+    """The length of year to compute with, as in "a 360-day year"."""
     CUE = auto()
     OPERATOR = auto()
     FUNCTION = auto()
@@ -41,3 +44,16 @@ class Span(NamedTuple):
 
     def turned(self, kind: Kind, value: Any = None) -> "Span":
         return Span(kind, value, self.start, self.stop)
+
+
+_OPENERS = ("what", "how", "why", "who", "which", "did", "was", "is", "does", "explain", "tell", "also")
+
+
+def parts(spans: Sequence[Span]) -> list[list[Span]]:
+    """The questions within a question: a new one starts at "and why", ", what" or "? Did"."""
+    found: list[list[Span]] = [[]]
+    for before, span in zip([None, *spans], spans, strict=False):
+        if before and before.value in ("and", ",", "?", ".", ";", "-") and span.value in _OPENERS:
+            found.append([])
+        found[-1].append(span)
+    return [part for part in found if any(span.kind not in (Kind.ASIDE, Kind.MARK) for span in part)]

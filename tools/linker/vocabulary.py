@@ -7,7 +7,7 @@ from pathlib import Path
 from typing import Any
 
 from ...core.catalogue import Catalogue
-from ...core.words import normal, spellings, tokens
+from ...core.words import normal, spellings, tokens, words
 from .spans import Kind
 
 _TABLE = tomllib.loads(Path(__file__).with_name("vocabulary.toml").read_text("utf-8"))
@@ -19,6 +19,9 @@ def _word_set(text: str) -> frozenset[str]:
 
 SOFT = _word_set(_TABLE["soft"])
 FILLER = _word_set(_TABLE["filler"]) | SOFT
+MODIFYING = _word_set(_TABLE["modifying"])
+ROLE_PLAY = [words(phrase) for pattern in _TABLE["role_play"] for phrase in spellings(pattern)]
+ACTIVITIES: dict[str, str] = _TABLE["activities"]
 ASIDE = _word_set(_TABLE["aside"])
 NARROWING = _word_set(_TABLE["narrowing"])
 REFERRING = _word_set(_TABLE["referring"])
@@ -26,6 +29,7 @@ PLURAL_ONLY = _word_set(_TABLE["plural_only"])
 GENERIC_NAMES = _word_set(_TABLE["generic_names"])
 COMMON_NAMES = _word_set(_TABLE["common_names"])
 IMPLIED = {word: key for key, text in _TABLE["implied"].items() for word in _word_set(text)}
+UP, DOWN = (_word_set(_TABLE["directions"][way]) for way in ("up", "down"))
 SERVED_BY = {cue: frozenset(row["served_by"]) for cue, row in _TABLE["cues"].items()}
 
 Meaning = tuple[Kind, Any]
@@ -42,7 +46,7 @@ class Phrases:
 
     def __init__(self, catalogue: Catalogue) -> None:
         self.root = Node()
-        self.words: set[str] = set(FILLER)
+        self.words = set(FILLER)
         for key in sorted(catalogue, key=lambda key: key not in catalogue.custom):
             entry = catalogue[key]
             if entry.linked and (entry.synonyms or entry.formula or key in catalogue.custom):

@@ -1,0 +1,92 @@
+"""An answer, and the record of each step that led to it."""
+
+from dataclasses import dataclass, replace
+from decimal import Decimal
+from enum import StrEnum
+from typing import Any, NamedTuple
+
+from ..core.evidence import Citation, Fact
+
+MAX_CHARACTERS = 600
+
+
+class Status(StrEnum):
+    ANSWERED = "answered"
+    NEEDS_REVIEW = "needs_review"
+    REFUSED = "refused"
+
+
+class Step(NamedTuple):
+    """One task that the controller ran."""
+
+    task: str
+    why: str
+    """`planned`, or what the check found that made it add this task."""
+    status: Status
+    """What the gate made of the task's result."""
+    detail: str
+    seconds: float
+
+
+@dataclass(frozen=True)
+class Answer:
+    status: Status
+    text: str
+    value: Decimal | None = None
+    unit: str | None = None
+    verdict: bool | None = None
+    program: str | None = None
+    citations: tuple[Citation, ...] = ()
+    steps: tuple[Step, ...] = ()
+    operands: tuple[Fact, ...] = ()
+    """The printed figures behind `value`, each with its period, scale and cell."""
+    confidence: float = 0.0
+
+    def __str__(self) -> str:
+        return self.text
+
+    def to_dict(self) -> dict[str, Any]:
+        """The answer as `--json` prints it."""
+        return {
+            "status": str(self.status),
+            "text": self.text,
+            "value": json_number(self.value),
+            "unit": self.unit,
+            "verdict": self.verdict,
+            "program": self.program,
+            "citations": [citation_dict(citation) for citation in self.citations],
+            "steps": [step._asdict() for step in self.steps],
+        }
+
+
+def citation_dict(citation: Citation) -> dict[str, Any]:
+    return {name: value for name, value in citation._asdict().items() if value is not None}
+
+
+def json_number(value: Decimal | None) -> int | float | None:
+    if value is None:
+        return None
+    return int(value) if value == value.to_integral_value() and abs(value) < 10**18 else float(value)
+
+
+def fitted(text: str, doubts: list[str], notes: list[str]) -> str:
+    """The text, the first reason for doubt at any cost, and whatever else fits."""
+    review = f" Needs review: {doubts[0][:250]}" if doubts else ""
+    room = MAX_CHARACTERS - len(review)
+    fit = (text if len(text) <= room else text[: room - 1].rpartition(" ")[0] + "…") + review
+    for extra in [*doubts[1:], *notes]:
+        fit += f" {extra}" if len(fit) + len(extra) < MAX_CHARACTERS else ""
+    return fit
+
+
+def merged(parts: list[Answer]) -> Answer:
+    """One answer to a question of several parts. It is answered only if every part is."""
+    statuses = {part.status for part in parts}
+    first = next((part for part in parts if part.status is not Status.REFUSED), parts[0])
+    return replace(
+        first,
+        status=first.status if len(statuses) == 1 else Status.NEEDS_REVIEW,
+        text=" ".join(dict.fromkeys(part.text for part in parts)),
+        citations=tuple(dict.fromkeys(citation for part in parts for citation in part.citations)),
+        confidence=min(part.confidence for part in parts),
+    )

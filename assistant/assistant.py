@@ -1,0 +1,113 @@
+"""Everything Tieout does, as one class. The command line is a thin view of it."""
+
+from collections.abc import Callable, Iterable, Sequence
+from decimal import Decimal
+from functools import cached_property
+from pathlib import Path
+from typing import TYPE_CHECKING, Any, Self
+
+from ..core.errors import InputError
+from ..core.evidence import Document, Fact, Passage
+from ..ingest.library import AddReport, Library, Progress
+from ..tools.calculator import calculate
+from .answer import Answer, Step
+
+if TYPE_CHECKING:
+    import pandas as pd
+    from langchain_core.language_models import BaseChatModel
+
+    from ..tools.figures.grid import Grid
+    from .controller import Controller
+    from .toolbox import Toolbox
+
+Paths = Iterable[Path | str] | Path | str
+Names = Sequence[str] | str
+
+
+class Assistant:
+    """Models and their libraries load when first needed, so making one is quick."""
+
+    def __init__(
+        self, library: Path | str | None = None, llm: "str | BaseChatModel | None" = None, replans: bool = True
+    ) -> None:
+        """`library` is a folder; by default TIEOUT_LIBRARY, or else one in the user's data directory."""
+        self.library = Library(library)
+        self._llm, self._replans = llm, replans
+
+    @cached_property
+    def tools(self) -> "Toolbox":
+        from .toolbox import Toolbox
+
+        return Toolbox(self.library)
+
+    @cached_property
+    def _controller(self) -> "Controller":
+        from .controller import Controller
+        from .planner import Planner
+
+        return Controller(self.tools, Planner(self._llm), self._replans)
+
+    def add(self, paths: Paths, progress: Progress | None = None, **overrides: Any) -> AddReport:
+        """Add files and folders. `company`, `ticker`, `form`, `filed_on` and `period_end` override what is read."""
+        given = {name: value for name, value in overrides.items() if value is not None}
+        return self.library.add(paths, overrides=given, progress=progress)
+
+    def remove(self, names: Names) -> list[Document]:
+        return self.library.remove(names)
+
+    def ask(
+        self,
+        question: str,
+        files: Paths = (),
+        *,
+        documents: Names = (),
+        history: Names = (),
+        on_step: Callable[[Step], None] = lambda _: None,
+    ) -> Answer:
+        """`files` are added and asked of, along with any `documents`. `history` is the earlier questions."""
+        if not question.strip():
+            raise InputError("The question is empty.")
+        scope = _each(documents)
+        if files:
+            report = self.add(files)
+            if report.failures:
+                raise InputError(" ".join(failure.message for failure in report.failures))
+            scope += [document.name for document in report.documents]
+        return self._controller.answer(self.tools.linker.link(question, _each(history), scope), on_step)
+
+    def search(self, query: str, documents: Names = (), k: int = 5) -> list[Passage]:
+        return self.tools.retriever.search(query, _each(documents), k)
+
+    def facts(self, name: str) -> Sequence[Fact]:
+        return self.library.facts(name)
+
+    def grid(self, companies: Names = (), metrics: Names = (), periods: Names = (), statement: str | None = None) -> "Grid":
+        """Companies by metrics by periods, or by the rows of a `statement` or note table. Every cell is cited."""
+        from .tabulating import tabulate
+
+        return tabulate(self.tools, _each(companies), _each(metrics), _each(periods), statement)
+
+    def table(self, companies: Names = (), metrics: Names = (), periods: Names = (), statement: str | None = None) -> "pd.DataFrame":
+        """`grid` as a DataFrame, whose `attrs` hold the cited cells and any warnings."""
+        return self.grid(companies, metrics, periods, statement).to_frame()
+
+    @staticmethod
+    def calc(program: str) -> Decimal | bool:
+        return calculate(program)
+
+    def close(self) -> None:
+        self.library.close()
+
+    def __enter__(self) -> Self:
+        return self
+
+    def __exit__(self, *_: object) -> None:
+        self.close()
+
+    # Last, because below this line `list` would mean the method.
+    def list(self) -> Sequence[Document]:
+        return self.library.documents()
+
+
+def _each(names: Names | None) -> list[str]:
+    return [names] if isinstance(names, str) else [str(name) for name in names or ()]

@@ -1,0 +1,58 @@
+"""Files of questions, one JSON object a line."""
+
+import json
+import time
+from collections.abc import Iterator
+from pathlib import Path
+from typing import Any
+
+from ..core.errors import InputError, ModelError, TieoutError
+from .assistant import Assistant
+from .gate import refusal
+
+
+def read_lines(path: Path) -> list[str]:
+    try:
+        return path.read_text(encoding="utf-8-sig").split("\n")
+    except OSError as error:
+        raise InputError(f"{path} cannot be read: {error.strerror}.") from None
+    except UnicodeDecodeError:
+        raise InputError(f"{path} is not UTF-8 text. Save it as UTF-8, with one JSON object a line.") from None
+
+
+def ask_all(assistant: Assistant, path: Path) -> Iterator[tuple[dict[str, Any], dict[str, Any]]]:
+    """Each line with its answer, in order. A line that cannot be asked is refused, with an `error` field."""
+    for number, line in enumerate(read_lines(path), 1):
+        if not line.strip():
+            continue
+        started, asked = time.perf_counter(), {}
+        try:
+            asked = _object(line)
+            question, history, documents = _fields(asked)
+            answer = assistant.ask(question, documents=documents, history=history).to_dict()
+        except ModelError:
+            raise
+        except TieoutError as error:
+            message = f"{path.name}, line {number}: {error}"
+            answer = refusal(message).to_dict() | {"error": message}
+        yield asked, {"id": asked.get("id", number), **answer, "seconds": round(time.perf_counter() - started, 3)}
+
+
+def _object(line: str) -> dict[str, Any]:
+    try:
+        asked = json.loads(line)
+    except (ValueError, RecursionError):
+        asked = None
+    if not isinstance(asked, dict):
+        raise InputError('This is not a JSON object. Write each line like {"id": 1, "question": "..."}.')
+    return asked
+
+
+def _fields(asked: dict[str, Any]) -> tuple[str, Any, Any]:
+    if not isinstance(asked.get("question"), str):
+        raise InputError(f'There is no "question" text. The line has: {", ".join(asked) or "nothing"}.')
+    history, documents = (asked.get(name) or [] for name in ("history", "documents"))
+    for given in (history, documents):
+        if not isinstance(given, str | list) or not all(isinstance(each, str) for each in given):
+            raise InputError('"history" and "documents" must be lists of text.')
+    return asked["question"], history, documents

@@ -1,0 +1,98 @@
+"""The loop: plan, run the next task, check its result, and add tasks until the question is settled."""
+
+import time
+from collections.abc import Callable
+from dataclasses import dataclass, field, replace
+from typing import NamedTuple
+
+import langsmith
+from langgraph.graph import END, START, StateGraph
+
+from ..tools.figures import Missing
+from ..tools.linker import Link
+from .answer import Answer, Status, Step, merged
+from .gate import Gate, refusal
+from .planner import Planner, Task
+from .planner.plan import format_plan
+from .replanning import alternatives, as_seen_by, objection
+from .toolbox import Toolbox
+
+MAX_STEPS = 8
+MAX_SECONDS = 60
+
+
+class _Pending(NamedTuple):
+    task: Task
+    goal: Task
+    """The planned task that this one stands in for."""
+    why: str = "planned"
+
+
+@dataclass
+class _Research:
+    link: Link
+    on_step: Callable[[Step], None]
+    deadline: float
+    plan: list[Task] = field(default_factory=list)
+    queue: list[_Pending] = field(default_factory=list)
+    done: list[tuple[_Pending, Answer]] = field(default_factory=list)
+    steps: list[Step] = field(default_factory=list)
+    is_settled: bool = False
+    """The last task's result leaves nothing more to try for its goal."""
+
+
+class Controller:
+    def __init__(self, toolbox: Toolbox, planner: Planner, replans: bool = True) -> None:
+        self._toolbox, self._planner, self._replans = toolbox, planner, replans
+        self._gate = Gate(toolbox.library)
+        graph = StateGraph(_Research)
+        graph.add_sequence([("plan", self._plan), ("run", self._run), ("check", self._check)])
+        graph.add_edge(START, "plan")
+        graph.add_conditional_edges("check", lambda state: "run" if state.queue else END)
+        self._graph = graph.compile()
+
+    def answer(self, link: Link, on_step: Callable[[Step], None]) -> Answer:
+        # Inherited LANGSMITH_* variables would otherwise upload the question and its evidence.
+        with langsmith.tracing_context(enabled=False):
+            state = _Research(**self._graph.invoke(_Research(link, on_step, time.monotonic() + MAX_SECONDS)))
+        best = [_best([answer for each, answer in state.done if each.goal == goal]) for goal in state.plan]
+        return replace(merged(best), steps=tuple(state.steps))
+
+    def _plan(self, state: _Research) -> _Research:
+        link: Link | None = state.link
+        plan = [Task("again")]
+        while link and plan[0].tool == "again":
+            plan, link = self._planner.plan(link.masked), link.earlier
+        plan = [task for task in plan if task.tool != "again"] or [Task("figure")]
+        return replace(state, plan=plan, queue=[_Pending(task, task) for task in plan])
+
+    def _run(self, state: _Research) -> _Research:
+        pending, started = state.queue[0], time.perf_counter()
+        link = as_seen_by(pending.task, state.link, state.plan)
+        try:
+            if reason := objection(pending.task, link):
+                raise Missing(reason)
+            answer = self._gate.judge(self._toolbox.run(pending.task, link), link)
+            is_settled = answer.status is Status.ANSWERED
+        except Missing as missing:
+            answer, is_settled = refusal(str(missing)), missing.is_final
+        seconds = round(time.perf_counter() - started, 3)
+        step = Step(format_plan([pending.task]), pending.why, answer.status, answer.text, seconds)
+        state.on_step(step)
+        done, steps = [*state.done, (pending, answer)], [*state.steps, step]
+        return replace(state, queue=state.queue[1:], done=done, steps=steps, is_settled=is_settled)
+
+    def _check(self, state: _Research) -> _Research:
+        last = state.done[-1][0]
+        queue = state.queue
+        if state.is_settled or len(state.steps) + len(queue) > MAX_STEPS or time.monotonic() > state.deadline:
+            queue = [each for each in queue if each.goal != last.goal]
+        elif self._replans and last.task == last.goal:
+            others = dict(alternatives(last.task, state.link, state.plan))
+            queue = [*(_Pending(task, last.goal, why) for task, why in others.items() if task != last.task), *queue]
+        return replace(state, queue=queue)
+
+
+def _best(answers: list[Answer]) -> Answer:
+    """The surest; among refusals, the planned task's, which says best what is missing."""
+    return max(answers, key=lambda answer: (answer.status is Status.ANSWERED, answer.confidence))

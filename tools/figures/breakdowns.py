@@ -1,0 +1,86 @@
+"""The tables that split a figure into parts: by segment, region or product."""
+
+from collections.abc import Iterator, Sequence
+from decimal import Decimal
+from typing import NamedTuple
+
+from ...core.evidence import Fact
+from ...core.periods import Period
+from ...core.words import words
+from .filing import Filing
+from .lookup import NARROWING, THESAURUS, Query, Wording, context, fits_unit, stems, wording
+
+_RECONCILING = frozenset(words(THESAURUS["reconciling"]))
+_PARTS = {word: stems(words(text)) for word, text in THESAURUS["parts"].items()}
+
+
+class Breakdown(NamedTuple):
+    score: float
+    key: tuple[object, ...]
+    """The same for the same table's figures in another period."""
+    parts: dict[str, Fact]
+
+
+def is_kind_of_part(word: str) -> bool:
+    return word in _PARTS
+
+
+def breakdowns(query: Query, kinds: Sequence[str], filing: Filing, period: Period, whole: Decimal | None) -> list[Breakdown]:
+    """Best first. One that adds up to the company's own figure, in a table of the right kind, scores 1."""
+    groups: dict[tuple[object, ...], tuple[float, dict[str, Fact]]] = {}
+    for fact in filing.facts_for(period):
+        if not fact.table or not fact.period or not fits_unit(fact, query.unit or "money"):
+            continue
+        if all(need & context(fact) for need in query.qualifiers):
+            for fit, place, name in _placings(query, fact):
+                if not fact.is_total or place[0] != "rows":
+                    key = (fact.page, fact.table.title, fact.period.months, *place)
+                    groups.setdefault(key, (fit, {}))[1].setdefault(name, fact)
+    found = []
+    for key, (fit, named) in groups.items():
+        parts = {name: fact for name, fact in named.items() if _RECONCILING.isdisjoint(words(name))}
+        if len(parts) > 1:
+            found.append(Breakdown(fit - _distance(parts, kinds, whole), key, parts))
+    return sorted(found, key=lambda each: (-round(each.score, 2), -len(each.parts)))
+
+
+def _placings(query: Query, fact: Fact) -> Iterator[tuple[float, tuple[object, ...], str]]:
+    """How the cell could be one part's figure: how well it fits, what its fellows share, and its part's name."""
+    title, caption = (fact.table.title, fact.table.caption) if fact.table else ("", "")
+    if _is_named(query, wording(fact.label)):
+        if fact.columns:
+            yield 1, ("columns", fact.label), " ".join(fact.columns)
+        elif fact.parents:
+            yield 1, ("parents", fact.label), fact.parents[-1]
+        return
+    odd_columns = [each for each in fact.columns if wording(each).unexplained(_known(query))]
+    if odd_columns or any(wording(each).said & NARROWING - _known(query) for each in fact.parents):
+        return
+    place = ("rows", fact.table.number if fact.table else 0, fact.parents, fact.columns)
+    if any(_is_named(query, wording(each)) for each in (*fact.parents, *fact.columns)):
+        yield 1, place, fact.label
+    elif any(all(need & wording(text).every for need in name) for name in query.names for text in (title, caption)):
+        yield 0.9, place, fact.label
+
+
+def _known(query: Query) -> frozenset[str]:
+    return query.free.union(*query.qualifiers, *(need for name in query.names for need in name), *_PARTS.values())
+
+
+def _is_named(query: Query, said: Wording) -> bool:
+    return any(
+        name and all(need & said.every for need in name) and not said.unexplained(query.free.union(*name, *query.qualifiers, *_PARTS.values()))
+        for name in query.names
+    )
+
+
+def _distance(parts: dict[str, Fact], kinds: Sequence[str], whole: Decimal | None) -> float:
+    around = context(next(iter(parts.values())))
+    table = next(iter(parts.values())).table
+    near = wording(f"{table.title} {table.caption}").every if table else around
+    wanted = [_PARTS[kind] for kind in kinds]
+    distance = max((0 if kind & near else 0.08 if kind & around else 0.25 for kind in wanted), default=0)
+    if not whole:
+        return distance + 0.1
+    gap = abs(sum(fact.value for fact in parts.values()) / whole - 1)
+    return distance + (0 if gap < 0.02 else 0.05 if gap < 0.15 else 0.2)

@@ -1,0 +1,61 @@
+"""Whether a printed label is one of a line item's."""
+
+import re
+from collections.abc import Iterator, Sequence
+from functools import cache, lru_cache
+from typing import NamedTuple
+
+from ...core.catalogue import Entry
+from ...core.words import words
+
+NOISE = frozenset(
+    words(
+        "total net the of and or for from in on to by at a an less add consolidated group company inc corp"
+        " corporation co plc ltd limited year period note"
+    )
+)
+_BRACKETS = re.compile(r"\([^()]*\)?")
+# What follows these says how the figure was measured, not what it is.
+_TAIL = re.compile(r"(?i)(?<=\w\b)[,:;\s—–-]+(?:(net) of|less|excluding|exclusive of|including \$|at cost|at fair)\b.*")
+
+
+class Label(NamedTuple):
+    said: frozenset[str]
+    """The words that say what the row is."""
+    aside: frozenset[str]
+    """Those in brackets, which can meet a pattern but never spoil one."""
+
+
+@lru_cache(maxsize=20_000)
+def read_label(text: str) -> Label:
+    plain = _TAIL.sub(lambda match: f" {match[1] or ''}", _BRACKETS.sub(" ", text))
+    said = frozenset(word for word in words(plain) if not word[0].isdigit())
+    return Label(said, frozenset(words(" ".join(_BRACKETS.findall(text)))))
+
+
+def joined(labels: Sequence[Label]) -> Label:
+    return Label(*(frozenset().union(*parts) for parts in zip(*labels, strict=True)))
+
+
+class Rule(NamedTuple):
+    patterns: tuple[tuple[frozenset[str], ...], ...]
+    """Best first. Each is a list of choices, and a label must hold a word of every choice."""
+    may_add: frozenset[str] | None
+    unless: frozenset[str]
+
+    def matches(self, label: Label, names: frozenset[str]) -> Iterator[int]:
+        """The rank of each pattern that the label meets. `names` are the company's own words."""
+        if label.said & self.unless:
+            return
+        every = label.said | label.aside
+        for rank, pattern in enumerate(self.patterns):
+            if all(choice & every for choice in pattern) and any(choice & label.said for choice in pattern):
+                if self.may_add is None or not label.said.difference(NOISE, names, self.may_add, *pattern):
+                    yield rank
+
+
+@cache
+def rule_of(entry: Entry) -> Rule:
+    patterns = tuple(tuple(frozenset(words(choice)) for choice in label.split()) for label in entry.labels)
+    may_add = None if entry.may_add == "*" else frozenset(words(entry.may_add))
+    return Rule(patterns, may_add, frozenset(words(entry.unless)))

@@ -1,0 +1,170 @@
+"""Finds the catalogue's line items in one document's primary statements."""
+
+from collections.abc import Iterator, Sequence
+from dataclasses import dataclass, replace
+from decimal import Decimal
+from itertools import groupby
+
+from ...core.catalogue import Entry
+from ...core.evidence import Document, Fact, Statement
+from ...core.periods import Period
+from ...core.units import dimension_of
+from ...core.words import words
+from .figure import Figure, aggregate
+from .labels import Label, joined, read_label, rule_of
+
+_ZONES = [{"current", "noncurrent"}, {"asset", "liability"}, {"operating", "investing", "financing"}]
+_WHOLE_COLUMN = frozenset({"total", "group", "consolidated", "restated", "reported", "gaap", "statutory"})
+_LOSS, _GAIN = frozenset({"loss", "used", "deficit"}), frozenset(words("income profit earnings provided generated from gain"))
+
+
+@dataclass(frozen=True, eq=False)
+class Row:
+    facts: tuple[Fact, ...]
+    zone: frozenset[str] = frozenset()
+    """Where in the statement it stands, such as current and asset."""
+
+    @property
+    def first(self) -> Fact:
+        return self.facts[0]
+
+    @property
+    def label(self) -> Label:
+        return read_label(self.first.label)
+
+    def readings(self) -> Iterator[Label]:
+        """ "Diluted" or "Total" means something only with the headings above it."""
+        parents = [read_label(parent) for parent in self.first.parents]
+        yield self.label
+        yield from (joined([self.label, *parents[-depth:]]) for depth in range(1, len(parents) + 1))
+
+
+class Statements:
+    def __init__(self, document: Document, facts: Sequence[Fact]) -> None:
+        self._document = document
+        self._names = frozenset(words(document.company or ""))
+        self._tables: dict[Statement, list[list[Row]]] = {}
+        self._matched: dict[Entry, list[list[tuple[int, Row]]]] = {}
+        by_table: dict[tuple[Statement, int], list[Fact]] = {}
+        for fact in facts:
+            if fact.table and fact.table.statement and fact.entity is None:
+                by_table.setdefault((fact.table.statement, fact.table.number), []).append(fact)
+        for (statement, _), cells in by_table.items():
+            rows = [Row(tuple(row)) for _, row in groupby(cells, key=lambda fact: (fact.page, fact.row))]
+            self._tables.setdefault(statement, []).append(_zoned(rows, statement))
+
+    def periods(self, statement: Statement | None) -> set[Period]:
+        tables = self._tables.get(statement, []) if statement else []
+        return {fact.period for rows in tables for row in rows for fact in row.facts if fact.period}
+
+    def rows(self, statement: Statement) -> list[Row]:
+        return [row for rows in self._tables.get(statement, []) for row in rows]
+
+    def find(self, entry: Entry, period: Period) -> Figure | None:
+        """The line item for one of `periods`, from the first table that prints it."""
+        for rows, matched in zip(self._tables_of(entry), self._matches(entry), strict=True):
+            cells = [(rank, row, cell) for rank, row in matched if (cell := self._cell(entry, row, period))]
+            figures = [Figure.of(cell, _signed(entry, cell, row, rows)) for _, row, cell in cells]
+            if cells and entry.adds_up:
+                return _sum_of_rows(figures)
+            if cells:
+                ranks = [(rank, not cell.is_total) for rank, _, cell in cells]
+                best = [figure for figure, rank in zip(figures, ranks, strict=True) if rank == min(ranks)]
+                if len({figure.value for figure in best}) > 1:
+                    return best[-1].doubting(f"More than one row could be {entry.name}.")
+                return best[0]
+        return None
+
+    def _tables_of(self, entry: Entry) -> list[list[Row]]:
+        return self._tables.get(entry.statement, []) if entry.statement else []
+
+    def _matches(self, entry: Entry) -> list[list[tuple[int, Row]]]:
+        if entry not in self._matched:
+            self._matched[entry] = [
+                [(rank, row) for row in rows if (rank := self._rank(entry, row)) is not None]
+                for rows in self._tables_of(entry)
+            ]
+        return self._matched[entry]
+
+    def _rank(self, entry: Entry, row: Row) -> int | None:
+        rule, within = rule_of(entry), set(words(entry.within))
+        if any(within & kinds and row.zone & kinds and not within & row.zone & kinds for kinds in _ZONES):
+            return None
+        if row.first.parents and read_label(row.first.parents[-1]).said & rule.unless - {"net", "total"}:
+            if len(row.label.said) < 4 and "total" not in row.label.said and not entry.adds_up:
+                return None
+        readings = [row.label] if rule.may_add is None and entry.unit == "money" else row.readings()
+        ranks = [rank for label in readings for rank in rule.matches(label, self._names)]
+        concept = (row.first.concept or "").partition(":")[2]
+        return min(ranks, default=len(rule.patterns) if concept in entry.concepts else None)
+
+    def _cell(self, entry: Entry, row: Row, period: Period) -> Fact | None:
+        cells = [
+            fact
+            for fact in row.facts
+            if fact.period == period and dimension_of(fact.unit) == dimension_of(entry.unit)
+        ]
+        home = self._document.currency or ""
+        return min(cells, key=lambda fact: (not fact.unit.startswith(home), _is_partial(fact)), default=None)
+
+
+def _is_partial(fact: Fact) -> bool:
+    return bool(fact.columns) and _WHOLE_COLUMN.isdisjoint(words(" ".join(fact.columns)))
+
+
+def _sum_of_rows(figures: list[Figure]) -> Figure:
+    """A subtotal among the rows stands for those of them that it adds up."""
+    kept: list[Figure] = []
+    for figure in figures:
+        for count in range(1, len(kept) + 1) if figure.operands[0].is_total else ():
+            if sum(each.value for each in kept[-count:]) == figure.value:
+                del kept[-count:]
+                break
+        kept.append(figure)
+    return aggregate("table_sum", [figure for figure in kept if figure.value] or kept[:1])
+
+
+def _signed(entry: Entry, cell: Fact, row: Row, rows: Sequence[Row]) -> Decimal:
+    """Costs are positive and losses negative, whichever way the statement prints them."""
+    if entry.sign == "cost":
+        return abs(cell.value)
+    if entry.sign == "tax":
+        return _tax_expense(cell, rows)
+    every = row.label.said | row.label.aside
+    is_bare_loss = every & _LOSS and not every & _GAIN and all(fact.value >= 0 for fact in row.facts)
+    return -cell.value if is_bare_loss else cell.value
+
+
+def _tax_expense(cell: Fact, rows: Sequence[Row]) -> Decimal:
+    """The sign that takes the profit before tax to a figure printed below it."""
+    column = [f for row in rows for f in row.facts if (f.period, f.columns) == (cell.period, cell.columns)]
+    at = column.index(cell)
+    before = next((f for f in column[:at][::-1] if "before" in words(f.label)), column[max(at - 1, 0)])
+    below = [fact.value for fact in column[at + 1 : at + 5]] or [before.value - cell.value]
+    return min((cell.value, -cell.value), key=lambda tax: min(abs(before.value - tax - net) for net in below))
+
+
+def _zoned(rows: list[Row], statement: Statement) -> list[Row]:
+    """A row's zone is named by its headings, or else by the next total below it."""
+    if statement not in (Statement.BALANCE, Statement.CASH_FLOW):
+        return rows
+    zones = _ZONES[:2] if statement is Statement.BALANCE else _ZONES[2:]
+    is_classified = any({"total", "current"} <= row.label.said for row in rows)
+    zoned, below = [], set[str]()
+    for row in reversed(rows):
+        said = row.label.said
+        if said & {"total", "activity"} and (named := _named(said, zones)) and not said & {"other", "lease", "intangible"}:
+            below = named | ({"noncurrent"} if is_classified and not named & _ZONES[0] and len(zones) > 1 else set())
+        above = set[str]()
+        for parent in row.first.parents:
+            heading = _named(read_label(parent).said, zones)
+            above = heading | {word for kinds in zones if not heading & kinds for word in above & kinds}
+        zone = above | {word for kinds in zones if not above & kinds for word in below & kinds}
+        zoned.append(replace(row, zone=frozenset(zone)))
+    return zoned[::-1]
+
+
+def _named(said: frozenset[str], zones: Sequence[set[str]]) -> set[str]:
+    said = said | ({"noncurrent"} if {"long", "term"} <= said else set())
+    named = {word for kinds in zones if len(said & kinds) == 1 for word in said & kinds}
+    return named if named & (_ZONES[1] | _ZONES[2]) else set()
