@@ -4,25 +4,26 @@ import re
 from bisect import bisect_right
 from dataclasses import dataclass, field
 
-from .headings import Column, assign_headings, read_heading
+from ..layout import Cell
+from .columns import Column, assign_headings
+from .headings import read_heading
 from .rows import Row
-from .vocabulary import traits
+from .vocabulary import statement_kinds, traits
 
 _MARK = re.compile(r"\(\d\d?\)")
 _REFERENCE = re.compile(r"(?:[Nn]otes? )?[A-Z]?\d\d?(?:[.,&/ ]+\d\d?|\.?\(?[a-z]{1,3}\)?)*|\W*|\(\w\)")
+_MOST_COLUMNS = 200
 
 
 @dataclass(slots=True, eq=False)
 class Block:
-    lead: list[Row]
-    """Titles and notes set inside the grid, over the column headings."""
     header: list[Row]
     body: list[Row]
     columns: list[Column] = field(default_factory=list)
 
     @property
     def top(self) -> Row:
-        return (self.lead or self.header or self.body)[0]
+        return (self.header or self.body)[0]
 
     @property
     def stub(self) -> str:
@@ -31,6 +32,7 @@ class Block:
 
 
 def find_blocks(rows: list[Row]) -> list[Block]:
+    """Titles set inside the grid, over a block's headings, are left to be read from the page's text."""
     blocks: list[Block] = []
     waiting: list[Row] = []
     for row in rows:
@@ -39,7 +41,7 @@ def find_blocks(rows: list[Row]) -> list[Block]:
             continue
         if not blocks or (waiting and _starts_afresh(waiting, blocks[-1])):
             blocks.append(_open_block(waiting, row))
-        else:
+        elif waiting:
             blocks[-1].body += map(_as_row_heading, waiting)
         blocks[-1].body.append(row)
         waiting = []
@@ -49,25 +51,34 @@ def find_blocks(rows: list[Row]) -> list[Block]:
 
 
 def _open_block(rows: list[Row], first: Row) -> Block:
-    headed = [index for index, row in enumerate(rows) if row.others]
-    while headed and _is_centred_title(rows[headed[0]], first):
-        _as_row_heading(rows[headed.pop(0)])
+    titles = [index for index, row in enumerate(rows) if _is_title(row, first)]
+    headed = [index for index, row in enumerate(rows) if row.others and index not in titles]
+    if headed:
+        start = max((index for index in titles if index < headed[-1]), default=-1)
+        headed = [index for index in headed if index > start or len(rows[index].others) > 1]
     while len(headed) > 1 and _is_row_heading(rows[headed[-1]], rows[headed[-2]]):
-        _as_row_heading(rows[headed.pop()])
+        headed.pop()
     if not headed:
-        return Block([], [], rows)
-    return Block(rows[: headed[0]], rows[headed[0] : headed[-1] + 1], rows[headed[-1] + 1 :])
+        named = [index for index, row in enumerate(rows) if _names_table(row.label) or read_heading(row.label).note.scale]
+        return Block([], [_as_row_heading(row) for row in rows[max(named, default=-1) + 1 :]])
+    return Block(rows[headed[0] : headed[-1] + 1], [_as_row_heading(row) for row in rows[headed[-1] + 1 :]])
 
 
-def _is_centred_title(row: Row, first: Row) -> bool:
-    """One cell that starts well to the left of the figures."""
-    if row.stub or len(row.others) > 1:
+def _names_table(text: str) -> bool:
+    return "company_name" in traits(text) or bool(statement_kinds(text))
+
+
+def _is_title(row: Row, first: Row) -> bool:
+    """One cell that is centred on the whole table, not on its figures."""
+    if row.stub or len(row.others) != 1 or not read_heading(row.others[0].text).words:
         return False
     cell, left, right = row.others[0], first.figures[0][0].left, first.figures[-1][0].right
-    heading = read_heading(cell.text)
-    if heading.mention and not heading.words:
-        return False
-    return cell.box is not None and cell.left < left and cell.left + cell.right < 2 * left + 0.6 * (right - left) * (len(first.figures) > 1)
+    if cell.box is None or first.stub is None or len(first.figures) == 1:
+        return bool(statement_kinds(cell.text))
+    off_centre = abs(cell.left + cell.right - first.stub.left - right) / 2
+    if _names_table(cell.text):
+        return off_centre < 0.06 * (right - first.stub.left) or bool(statement_kinds(cell.text))
+    return off_centre < 0.03 * (right - first.stub.left) and cell.left < left
 
 
 def _is_row_heading(row: Row, above: Row) -> bool:
@@ -87,46 +98,55 @@ def _as_row_heading(row: Row) -> Row:
 def _starts_afresh(rows: list[Row], block: Block) -> bool:
     """Whether rows without figures, in the midst of a grid, are new column headings."""
     last = block.body[-1]
-    edge = last.figures[0][0].left
     worded = [cell for row in block.body[-4:] if row.figures for cell in row.others]
-    for row in rows:
-        cells = [cell for cell in row.others if cell.right > edge]
-        if len(cells) == 1 and len(last.figures) == 1 and not row.stub and read_heading(cells[0].text).mention:
+    for row in (row for row in rows if row.others):
+        cells = [cell for cell in row.others if cell.right > last.figures[0][0].left]
+        if len(cells) == 1 and len(last.figures) == 1 and not row.stub and read_heading(cells[0].text).mentions:
             return True
         if len(cells) < 2:
             continue
         if any(row.others[-1].text == above.others[-1].text for above in block.header if above.others):
             return True
-        if all(any(cell.left < word.right and word.left < cell.right for word in worded) for cell in cells):
-            continue
-        stub = read_heading(row.label)
-        if not stub.words or stub.note.scale or all(read_heading(cell.text).mention or not any(map(str.isdigit, cell.text)) for cell in cells):
+        if not all(_is_under(cell, worded) for cell in cells) and _reads_as_headings(row.label, cells):
             return True
     return False
+
+
+def _is_under(cell: Cell, others: list[Cell]) -> bool:
+    return any(cell.left < other.right and other.left < cell.right for other in others)
+
+
+def _reads_as_headings(label: str, cells: list[Cell]) -> bool:
+    """As against a row of ranges, such as `Volatility  20% - 25%  18% - 22%`."""
+    stub = read_heading(label)
+    if not stub.words or stub.note.scale:
+        return True
+    return all(read_heading(cell.text).mentions or not cell.text[0].isdigit() and cell.text[0] not in "$£€(" for cell in cells)
 
 
 def _find_columns(block: Block) -> None:
     rows = [row for row in block.body if row.figures]
     columns: list[Column] = []
-    for left, right in sorted({(cell.left, cell.right) for row in rows for cell, _ in row.figures}):
-        if columns and left < columns[-1].right:
+    for left, right in sorted({cell[1:3] for row in rows for cell, _ in row.figures}):
+        if columns and left < columns[-1].right - 0.9:
             columns[-1].right = max(right, columns[-1].right)
         else:
             columns.append(Column(left, right))
+    if len(columns) > _MOST_COLUMNS:
+        return
     _place(rows, columns)
     if merged := _merge_staggered(rows, columns, block.header):
         columns = merged
         _place(rows, columns)
     assign_headings(columns, [row.others for row in block.header if row.others])
     kept = [index for index in range(len(columns)) if _holds_amounts(index, columns, rows)]
-    if len(kept) < len(columns):
-        for row in rows:
-            row.placed = {new: row.placed[old] for new, old in enumerate(kept) if old in row.placed}
     block.columns = [columns[index] for index in kept]
-    for row in rows:
-        if row.others and kept:
-            words = [cell.text for cell in row.others if cell.right <= block.columns[0].left and not _REFERENCE.fullmatch(cell.text)]
-            row.label = " ".join([row.label, *words]).strip()
+    for row in rows if kept else ():
+        if len(kept) < len(columns):
+            row.placed = {new: row.placed[old] for new, old in enumerate(kept) if old in row.placed}
+        if row.others:
+            words = [cell.text for cell in row.others if cell.right <= block.columns[0].left]
+            row.label = " ".join([row.label, *(text for text in words if not _REFERENCE.fullmatch(text))]).strip()
 
 
 def _place(rows: list[Row], columns: list[Column]) -> None:
@@ -158,12 +178,14 @@ def _merge_staggered(rows: list[Row], columns: list[Column], header: list[Row]) 
 def _holds_amounts(index: int, columns: list[Column], rows: list[Row]) -> bool:
     """Not note references, page numbers, years or footnote marks."""
     column = columns[index]
-    if any("note_column" in traits(text) for text in column.texts[-1:]):
-        return any(row.placed[index][1].unit for row in rows if index in row.placed)
     figures = (row.placed[index] for row in rows if index in row.placed)
-    cell, number = next(figures)
-    if cell.tag:
+    cell, number = next(figures, (None, None))
+    if cell is None or number is None:
+        return False
+    if cell.tag or number.unit:
         return True
+    if column.texts and "note_column" in traits(column.texts[-1]):
+        return "," in cell.text and len(cell.text) > 4
     if number.is_year:
         return not all(number.is_year or not number.number for _, number in figures)
     if len(cell.text) > 4 or column.has_own_heading:
@@ -171,5 +193,5 @@ def _holds_amounts(index: int, columns: list[Column], rows: list[Row]) -> bool:
     texts = [cell.text, *(cell.text for cell, _ in figures)]
     if len(texts) < 0.7 * len(rows) and all(map(_MARK.fullmatch, texts)):
         return False
-    is_first = index == 0 and len(columns) > 1 and len(texts) < len(rows)
+    is_first = index == 0 and len(columns) > 1 and (len(texts) < len(rows) or columns[1].has_own_heading)
     return not (is_first and all(text[0].isdigit() and _REFERENCE.fullmatch(text) for text in texts))

@@ -4,10 +4,12 @@ from dataclasses import dataclass
 
 from ...core.quantities import PERCENT
 from .footing import foot
-from .rows import Row, without_marks
+from .headings import without_marks
+from .rows import Row
 from .vocabulary import traits, words_of
 
-_LONG_LABEL = 35
+_POINTS_OF_INDENT = 2.0
+_SHORTEST_WRAP = 12
 
 
 @dataclass(slots=True)
@@ -15,134 +17,164 @@ class _Parent:
     text: str
     indent: float
     position: int
-    has_rows: bool = False
-    indents_rows: bool = False
+    first_row: int | None = None
+    indents_rows: bool | None = None
+
+    @property
+    def is_major(self) -> bool:
+        """A part of a statement, which outlasts the headings and subtotals set level with it."""
+        return self.text.isupper() or "major_heading" in traits(self.text)
 
 
-def outline(rows: list[Row], tolerance: float) -> list[Row]:
-    """Sets labels, parents and totals. Indents within `tolerance` of each other are level."""
+def outline(rows: list[Row]) -> list[Row]:
+    """Joins wrapped labels, and sets each row's label, its parents and whether it is a total."""
+    tolerance = _POINTS_OF_INDENT if any(row.stub.box for row in rows[:3] if row.stub) else 0.01
     rows = _join_wrapped(rows)
     sums = foot(rows)
     deepest = max((row.indent for row in rows if row.placed), default=0)
-    stack: list[_Parent] = []
+    stack = _Parents(tolerance)
     for position, row in enumerate(rows):
+        row.label = without_marks(row.label)
         if row.placed:
-            _settle(row, position, rows, stack, sums.get(row), tolerance)
-        elif row.label and not row.others:
-            row.label = without_marks(row.label)
-            is_centred = row.indent > deepest + 8 * tolerance
-            _open(_Parent(row.label, float("-inf") if is_centred else row.indent, position), stack, tolerance)
+            stack.settle(row, position, rows[position - 1] if position else None, sums.get(row))
+        elif row.label and not (row.others or row.figures) and "no_heading" not in traits(row.label):
+            is_centred = row.indent > deepest + 8 * max(tolerance, 1)
+            stack.open(_Parent(row.label, float("-inf") if is_centred else row.indent, position))
     return rows
 
 
 def _join_wrapped(rows: list[Row]) -> list[Row]:
     joined: list[Row] = []
-    for row in rows:
-        above = joined[-1] if joined else None
-        if above and above.label and not above.placed and not above.others and above.page is row.page and _wraps(above, row):
+    for row, below in zip(rows, [*rows[1:], None], strict=True):
+        above = joined[-1] if joined and joined[-1].page is row.page and joined[-1].label else None
+        if above and not (above.figures or above.others) and _wraps(above, row, below):
             row.label = f"{above.label} {row.label}".strip()
             row.stub, row.start = above.stub, above.start
             joined.pop()
-        elif above and above.placed and not row.placed and row.label[:1].islower() and "unfinished" in traits(above.label) and above.page is row.page:
+        elif above and above.placed and not row.figures and _finishes(above, row, below):
             above.label, above.stop = f"{above.label} {row.label}", row.stop
             continue
         joined.append(row)
     return joined
 
 
-def _wraps(above: Row, row: Row) -> bool:
+def _starts_mid_sentence(label: str) -> bool:
+    start = label.lstrip("(")[:2]
+    return start.islower() and not label.lower().startswith(("of which", "(loss", "(gain", "(in ", "(inc", "(dec"))
+
+
+def _finishes(above: Row, row: Row, below: Row | None) -> bool:
+    """The last line of a label whose figures stand level with its first."""
+    if not row.label or (below and below.placed and (not below.label or _starts_mid_sentence(below.label))):
+        return False
+    return "unfinished" in traits(above.label) or (_starts_mid_sentence(row.label) and row.label[-1] != ":")
+
+
+def _wraps(above: Row, row: Row, below: Row | None) -> bool:
     first, second = above.label, row.label
     if not second:
         return bool(row.placed)
     if first[-1] == ":":
         return False
-    if second[0].islower() and not second[1:2].isupper():
+    if _starts_mid_sentence(second) or (second[0] == "(" and second[1:2].islower() and ") " not in second[:-8] ):
         return True
-    if first[-1] in ",;-–—&/" or first.count("(") > first.count(")") or "unfinished" in traits(first):
-        return len(first) > 20
-    return len(first) > _LONG_LABEL and _fills_line(above, row)
+    if len(first) < _SHORTEST_WRAP or ("heading" in traits(first) and row.placed):
+        return False
+    if first[-1] in ",;-–—&/" or first.count("(") > first.count(")"):
+        return True
+    if below and below.placed and above.indent + 1 < row.indent <= below.indent + 1:
+        return False
+    return "unfinished" in traits(first) or _fills_line(above, row)
 
 
 def _fills_line(above: Row, row: Row) -> bool:
     """The next word would not have fitted before the figures."""
-    if not (above.stub and above.stub.box and row.figures and row.stub):
+    if not (above.stub and above.stub.box and row.stub and row.placed) or row.stub.left < above.stub.left - 1:
         return False
-    if row.stub.left < above.stub.left - 1 or traits(above.label) & {"activities", "per_share", "shares"} and "basic_or_diluted" in traits(row.label):
+    if "basic_or_diluted" in traits(row.label) or above.stub.right > row.figures[0][0].right:
         return False
     letter = (above.stub.right - above.stub.left) / len(above.stub.text)
-    next_word = len(row.label.partition(" ")[0])
-    return above.stub.right + (next_word + 7) * letter > row.figures[0][0].left
+    return above.stub.right + (len(row.label.partition(" ")[0]) + 6) * letter > row.figures[0][0].left
 
 
-def _open(parent: _Parent, stack: list[_Parent], tolerance: float) -> None:
-    """A heading nests in one directly over it, or less indented, and replaces the rest."""
-    is_major = parent.text.isupper() or "activities" in traits(parent.text)
-    while stack and stack[-1].has_rows:
-        top = stack[-1]
-        outranks = not is_major and (top.text.isupper() or "activities" in traits(top.text))
-        if top.indent < parent.indent - tolerance or (outranks and top.indent <= parent.indent + tolerance):
-            break
-        stack.pop()
-        if stack and stack[-1].position == top.position - 1 and stack[-1].indent <= parent.indent + tolerance and not is_major and stack[-1].text.isupper() >= top.text.isupper():
-            break
-    stack.append(parent)
+class _Parents:
+    """The headings that are open at a row. Indents within `tolerance` of each other are level."""
 
+    def __init__(self, tolerance: float) -> None:
+        self._tolerance = tolerance
+        self._open: list[_Parent] = []
 
-def _settle(
-    row: Row, position: int, rows: list[Row], stack: list[_Parent], summed_from: int | None, tolerance: float
-) -> None:
-    label = without_marks(row.label)
-    found = traits(label)
-    row.is_total = summed_from is not None or "total" in found
-    while label and stack and stack[-1].has_rows and _has_left(row, stack[-1], summed_from, tolerance):
-        stack.pop()
-    closed = _closed_by(label, stack, summed_from) if row.is_total or not label or "closes_activities" in found else None
-    if closed is not None:
-        del stack[closed + 1 :]
-    row.label = label or _name_unlabelled(row, rows[position - 1] if position else None, stack)
-    row.parents = tuple([parent.text for parent in stack])
-    for parent in stack:
-        if not parent.has_rows:
-            parent.has_rows, parent.indents_rows = True, row.indent > parent.indent + tolerance
-    if closed is not None:
-        stack.pop()
+    def open(self, parent: _Parent) -> None:
+        """A heading nests in one directly over it, or less indented, and replaces the rest."""
+        while self._open and self._open[-1].first_row is not None and not self._outranks(self._open[-1], parent):
+            closed = self._open.pop()
+            is_in_stack = bool(self._open) and self._open[-1].position == closed.position - 1
+            if is_in_stack and not parent.is_major and abs(closed.indent - parent.indent) <= self._tolerance:
+                break
+        self._note_indent(parent.indent)
+        self._open.append(parent)
 
+    def _outranks(self, outer: _Parent, inner: _Parent) -> bool:
+        if outer.is_major and inner.is_major:
+            return outer.text.isupper() and not inner.text.isupper()
+        return outer.indent < inner.indent + (self._tolerance if outer.is_major else -self._tolerance)
 
-def _has_left(row: Row, parent: _Parent, summed_from: int | None, tolerance: float) -> bool:
-    """Whether a row is back out from under a heading. The heading's own total is not."""
-    if "activities" in traits(parent.text):
-        return False
-    if summed_from is not None and summed_from > parent.position or (row.is_total and _names(row.label, parent.text)):
-        return False
-    return row.indent < parent.indent + (tolerance if parent.indents_rows else -tolerance)
+    def _note_indent(self, indent: float) -> None:
+        if self._open and self._open[-1].indents_rows is None:
+            self._open[-1].indents_rows = indent > self._open[-1].indent + self._tolerance
 
+    def settle(self, row: Row, position: int, above: Row | None, summed_from: int | None) -> None:
+        found = traits(row.label)
+        row.is_total = summed_from is not None or "total" in found
+        closed = self._named_by(row.label) if row.is_total or "closes_activities" in found else None
+        if closed is not None:
+            del self._open[closed + 1 :]
+        else:
+            while self._open and self._has_left(row, self._open[-1], summed_from):
+                self._open.pop()
+        ends_parent = closed is not None or self._sums_parent(row.label, summed_from)
+        row.label = row.label or self._name_unlabelled(row, above, ends_parent)
+        row.parents = tuple([parent.text for parent in self._open])
+        self._note_indent(row.indent)
+        for parent in self._open:
+            parent.first_row = position if parent.first_row is None else parent.first_row
+        if ends_parent:
+            self._open.pop()
 
-def _closed_by(label: str, stack: list[_Parent], summed_from: int | None) -> int | None:
-    """The depth of the heading that this total ends."""
-    for depth in reversed(range(len(stack))):
-        parent = stack[depth]
-        if _names(label, parent.text) or ("closes_activities" in traits(label) and "activities" in traits(parent.text) and "adjustments" not in parent.text.lower()):
-            return depth
-    if not stack or "activities" in traits(stack[-1].text):
+    def _named_by(self, total: str) -> int | None:
+        """The depth of the heading that a total names."""
+        names = [word.rstrip("s") for word in words_of(total) if word != "total"]
+        ends_activities = "closes_activities" in traits(total)
+        for depth in reversed(range(len(self._open))):
+            heading = self._open[depth].text
+            if names and names == [word.rstrip("s") for word in words_of(heading)]:
+                return depth
+            if ends_activities and traits(heading) >= {"activities", "major_heading"} and "heading" not in traits(heading):
+                return depth
         return None
-    if not label:
-        return len(stack) - 1 if summed_from is not None else None
-    is_whole = summed_from is not None and summed_from <= stack[-1].position + 1
-    return len(stack) - 1 if (is_whole and (summed_from < stack[-1].position or label.lower() == "total")) else None
 
+    def _has_left(self, row: Row, parent: _Parent, summed_from: int | None) -> bool:
+        """Whether a row is back out from under a heading. The heading's own total is not."""
+        if parent.first_row is None:
+            return False
+        if summed_from is not None:
+            return summed_from < parent.position
+        if not row.label or (parent.is_major and "heading" not in traits(parent.text)):
+            return False
+        return row.indent < parent.indent + (self._tolerance if parent.indents_rows else -self._tolerance)
 
-def _names(total: str, heading: str) -> bool:
-    return [word.rstrip("s") for word in words_of(total) if word != "total"] == [word.rstrip("s") for word in words_of(heading)]
+    def _sums_parent(self, label: str, summed_from: int | None) -> bool:
+        if summed_from is None or not self._open or summed_from != self._open[-1].first_row:
+            return False
+        return not label or ("total" in traits(label) and "sub" not in label.lower() and not self._open[-1].is_major)
 
-
-def _name_unlabelled(row: Row, above: Row | None, stack: list[_Parent]) -> str:
-    is_share = all(number.unit == PERCENT for _, number in row.placed.values())
-    if above and above.placed and not row.is_total and is_share:
-        return above.label
-    if not row.is_total and not (above and above.placed):
-        return ""
-    row.is_total = True
-    if not stack:
-        return "Total"
-    heading = stack[-1].text
-    return f"Total {heading.lower() if heading.isupper() or heading[1:].islower() else heading}"
+    def _name_unlabelled(self, row: Row, above: Row | None, ends_parent: bool) -> str:
+        if not (above and above.placed):
+            return ""
+        if not row.is_total and any(number.unit == PERCENT for _, number in row.placed.values()):
+            return above.label
+        row.is_total = True
+        if not self._open or (self._open[-1].is_major and not ends_parent):
+            return "Total"
+        heading = self._open[-1].text
+        return f"Total {heading.lower() if heading.isupper() or heading[1:].islower() else heading}"

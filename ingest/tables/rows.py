@@ -2,17 +2,16 @@
 
 import re
 from dataclasses import dataclass, field
-from decimal import Decimal
 
-from ...core.quantities import CURRENCIES, FOOTNOTE_MARK, CellNumber, read_cell
-from ..layout import Cell, Grid, Page
+from ...core.quantities import COUNT, CURRENCIES, FOOTNOTE_MARK, CellNumber, read_cell
+from ..layout import Cell, Grid, GridRow, Page
+from .vocabulary import traits
 
 Figure = tuple[Cell, CellNumber]
+_ReadCell = tuple[Cell, CellNumber | None]
 
 _BLANK = re.compile(rf"(?:n/?[am]|n\.[am]\.?|\$)?\s*%?\s*(?:{FOOTNOTE_MARK}[\s,]*)*", re.I)
-_TRAILING_MARKS = re.compile(rf"(?:[\s,]*{FOOTNOTE_MARK}|(?<=[a-z]{{3}}|[a-z]{{2}}\))\d(?:,\d)*|\s*\((?:[Ss]ee )?[Nn]otes? [\dA-Z][^()]{{0,14}}\))+(?=:?$)")
-_MARK_ENDINGS = frozenset(")]*†‡§#^¹²³⁴⁵⁶⁷⁸⁹0123456789")
-_CLOSERS = frozenset([")", "%", ")%", "%)", ") %", "pts", "bps", "x", "p"])
+_CLOSERS = frozenset([")", "%", ")%", "%)", ") %", "pts", "bps", "x", "p", "years", "million", "billion"])
 _COMMA_DECIMAL = re.compile(r"\d,\d\d?\)?\s?%?$|\d\.\d{3}\.\d{3}")
 _POINT_DECIMAL = re.compile(r"\d\.\d\d?\)?\s?%?$|\d,\d{3},\d{3}")
 
@@ -32,9 +31,10 @@ class Row:
     """Its figures by column."""
     parents: tuple[str, ...] = ()
     is_total: bool = False
-    tied: set[int] = field(default_factory=set)
+    tied: frozenset[int] = frozenset()
     """The columns in which it is part of a sum that foots."""
-    untied: set[int] = field(default_factory=set)
+    untied: frozenset[int] = frozenset()
+    """The columns in which it fails to foot, though it does in others."""
 
     @property
     def indent(self) -> float:
@@ -47,17 +47,11 @@ def uses_decimal_comma(pages: list[Page]) -> bool:
     return commas > 1 and commas > 2 * sum(1 for text in sample if _POINT_DECIMAL.search(text))
 
 
-def without_marks(label: str) -> str:
-    """`Net sales (1):` is `Net sales`."""
-    label = label.rstrip(": ")
-    if label[-1:] in _MARK_ENDINGS:
-        label = label[:-24] + _TRAILING_MARKS.sub("", label[-24:]) or label
-    return label.strip(":•· ")
-
-
 def read_rows(page: Page, grid: Grid, decimal_comma: bool) -> list[Row]:
     """Empty if the grid has no figures."""
     source = [row for row in grid.rows if row.cells]
+    if source and _is_page_footer(source[-1]):
+        source.pop()
     read = [_read_cells(row.cells, decimal_comma) for row in source]
     edges = [edge for cells in read if (edge := _figures_edge(cells)) is not None]
     if not edges:
@@ -65,59 +59,64 @@ def read_rows(page: Page, grid: Grid, decimal_comma: bool) -> list[Row]:
     edge = min(edges)
     margin = min(row.cells[0].left for row in source)
     margin += (edge - margin) / 4
-    return [_sort_cells(page, row.start, row.stop, cells, edge, margin) for row, cells in zip(source, read, strict=True)]
+    rows = []
+    is_top = True
+    for row, cells in zip(source, read, strict=True):
+        first, number = cells[0]
+        is_stub = first.right <= edge or (number is None and first.left <= margin and first.left < edge)
+        stub = first if is_stub else None
+        figures, others = _sort_cells(cells[is_stub:], stub, is_top)
+        rows.append(Row(page, row.start, row.stop, stub, figures, others, stub.text if stub else ""))
+        is_top = is_top and not figures
+    return rows
 
 
-def _read_cells(cells: list[Cell], decimal_comma: bool) -> list[tuple[Cell, CellNumber | None]]:
+def _is_page_footer(row: GridRow) -> bool:
+    return row.cells[-1].text.isdecimal() and any("footer" in traits(cell.text) for cell in row.cells[:-1][:3])
+
+
+def _read_cells(cells: list[Cell], decimal_comma: bool) -> list[_ReadCell]:
     """A currency sign, closing bracket or percent sign set in a cell of its own rejoins its figure."""
-    read: list[tuple[Cell, CellNumber | None]] = []
+    read: list[_ReadCell] = []
+    last = last_number = None
     for cell in cells:
         number = read_cell(cell.text, decimal_comma)
-        if cell.tag and (number is None or number.is_year):
-            number = CellNumber(number.number if number else Decimal(cell.tag.value).scaleb(-cell.tag.scale))
-        if read:
-            last, last_number = read[-1]
-            if number is None and cell.text in _CLOSERS and last_number and not last_number.is_year:
-                joined = last._replace(text=last.text + cell.text)
-                read[-1] = joined, read_cell(joined.text, decimal_comma) or last_number
-                continue
-            if number and not last_number and len(last.text) < 4 and last.text.lower() in CURRENCIES:
-                joined = cell._replace(text=last.text + cell.text)
-                read[-1] = joined, read_cell(joined.text, decimal_comma) or number
-                continue
+        if cell.tag and (number is None or number.is_year) and (read or len(cell.text) < 12):
+            number = CellNumber(number.number if number else cell.tag.value.scaleb(-cell.tag.scale))
+        if last and last_number and not number and cell.text in _CLOSERS and not last_number.is_year:
+            cell = last._replace(text=f"{last.text}{' ' * cell.text.isalpha()}{cell.text}")
+            number = read_cell(cell.text, decimal_comma) or last_number
+            read.pop()
+        elif last and number and not last_number and len(last.text) < 4 and last.text.lower() in CURRENCIES:
+            cell = cell._replace(text=last.text + cell.text)
+            number = read_cell(cell.text, decimal_comma) or number
+            read.pop()
         read.append((cell, number))
+        last, last_number = cell, number
     return read
 
 
-def _figures_edge(cells: list[tuple[Cell, CellNumber | None]]) -> float | None:
+def _figures_edge(cells: list[_ReadCell]) -> float | None:
     for place, (cell, number) in enumerate(cells):
         if number and not number.is_year and (place or "," in cell.text or cell.text[0] in "$£€¥"):
             return cell.left
     return None
 
 
-def _sort_cells(
-    page: Page, start: int, stop: int, cells: list[tuple[Cell, CellNumber | None]], edge: float, margin: float
-) -> Row:
-    first, number = cells[0]
-    is_stub = first.right <= edge or (number is None and first.left <= margin and first.left < edge)
-    stub, rest = (first, cells[1:]) if is_stub else (None, cells)
-    figures = [(cell, number) for cell, number in rest if number]
-    if figures and _are_headings(figures, stub):
-        figures = []
-    if not figures:
-        others = [cell for cell, _ in rest if cell.text in "$%" or not _BLANK.fullmatch(cell.text)]
-    else:
-        others = [cell for cell, number in rest if not number] if len(figures) < len(rest) else []
-    return Row(page, start, stop, stub, figures, others, stub.text if stub else "")
+def _sort_cells(cells: list[_ReadCell], stub: Cell | None, is_top: bool) -> tuple[list[Figure], list[Cell]]:
+    figures = [(cell, number) for cell, number in cells if number]
+    if figures and not _are_headings(figures, stub, is_top):
+        return figures, [cell for cell, number in cells if not number] if len(figures) < len(cells) else []
+    return [], [cell for cell, _ in cells if cell.text in "$%" or not _BLANK.fullmatch(cell.text)]
 
 
-def _are_headings(figures: list[Figure], stub: Cell | None) -> bool:
-    """Years, perhaps with footnote marks or the dashes of a range between them."""
-    years = False
+def _are_headings(figures: list[Figure], stub: Cell | None, is_top: bool) -> bool:
+    """Years or, at the top, terms such as `5 years`; perhaps with footnote marks or dashes between them."""
+    found = False
     for cell, number in figures:
-        if number.is_year:
-            years = True
-        elif not _BLANK.fullmatch(cell.text) and (stub or number.number):
-            return False
-    return years
+        if number.is_year or (is_top and number.unit == COUNT and "." not in cell.text and not cell.tag):
+            found = True
+        elif cell.text[0] != "(" or not _BLANK.fullmatch(cell.text):
+            if stub or number.number:
+                return False
+    return found

@@ -25,7 +25,7 @@ _SCALE = re.compile(
     re.X,
 )
 _NAMED_CURRENCY = re.compile(rf"(?:(?<![a-z])|(?<=\b[mkt]))(?:{_CURRENCY})(?:(?![a-z])|(?=[mkb]n?\b|mm\b))(?! ?\.?[1-9])")
-_SHARES = re.compile(r"(?<!per )(?<!per-)(?<!per common )(?<!per ordinary )\b(?:shares?|units|options)\b")
+_SHARES = re.compile(r"(?<!per )(?<!per-)(?<!per common )(?<!per ordinary )\b(?:shares|units|options|share(?=,| and| data| amounts| counts| num| in\b))\b")
 _MONEY = re.compile(r"dollars|amounts|[$£€¥]|\band shares?\b")
 _FRAME = r"all|tabular|amounts?|figures|dollars?|and|shares|expressed|stated|presented|are|in|of"
 _NOTE = re.compile(

@@ -2,7 +2,7 @@
 
 from ...core.evidence import Statement
 from .rows import Row
-from .tables import Draft
+from .drafts import Draft
 from .vocabulary import traits
 
 _ROUNDING = 2
@@ -12,10 +12,10 @@ def tie_out(draft: Draft) -> list[str]:
     """A warning for each failed check. The figures concerned are marked as untied."""
     if draft.statement in (None, Statement.EQUITY):
         for row in draft.rows:
-            row.untied = set()
+            row.untied = frozenset()
         return []
     for row in draft.rows:
-        row.untied = {column for column in row.untied if _should_foot(draft, row, column)}
+        row.untied = frozenset(column for column in row.untied if _should_foot(draft, row, column))
     warnings = [
         f"Page {row.page.number}: “{row.label}” is not the sum of the rows above it in every column."
         for row in draft.rows

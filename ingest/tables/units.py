@@ -1,11 +1,15 @@
 """Each figure's unit and scale, from its cell, its column, its row and the table's note."""
 
 import re
+from collections.abc import Iterable
+from decimal import Decimal
 from functools import lru_cache
+from itertools import groupby
 from typing import NamedTuple
 
-from ...core.quantities import COUNT, DAYS, PERCENT, RATIO, CellNumber
-from .headings import Column, read_heading
+from ...core.quantities import COUNT, DAYS, PERCENT, RATIO, CellNumber, is_money
+from .drafts import Draft
+from .headings import read_heading
 from .rows import Row
 from .scale_notes import DOLLAR, NO_NOTE, ScaleNote, read_note
 from .vocabulary import traits
@@ -13,8 +17,10 @@ from .vocabulary import traits
 MONEY, SHARES, PER_SHARE = "money", "shares", "per_share"
 
 _DOLLARS = frozenset(["USD", "CAD", "AUD", "NZD", "HKD", "SGD"])
-_QUOTED_AMOUNT = re.compile(r"[$£€] ?\.?\d|\d ?(?:%|p\b|cents)|\d,\d{3}|\d\.\d|\d (?:million|shares)|(?:shares|issued|outstanding)\W+(?:of )?\d")
-_SHARES_FOR_EPS = re.compile(r"\b(?:shares|units|denominator|number)\b.*\b(?:per|eps)\b", re.I)
+_QUOTED_AMOUNT = re.compile(
+    r"[$£€] ?\.?\d|\d ?(?:%|p\b|cents|days|million|shares)|\d,\d{3}|\d\.\d|(?:shares|issued|outstanding)\W+(?:of )?\d"
+)
+_SHARES_FOR_EPS = re.compile(r"\b(?:shares|units|denominator|number)\b.*\b(?:per|eps)\b(?!.*price)", re.I)
 _MOST_SHARES = 3 * 10**11
 _LARGEST_RATE = 1000
 
@@ -27,8 +33,19 @@ class Sense(NamedTuple):
     minor: bool = False
     """In pence or cents."""
 
+    def over(self, outer: "Sense") -> "Sense":
+        if self is _SILENT or outer is _SILENT:
+            return outer if self is _SILENT else self
+        return Sense(self.kind or outer.kind, self.note.over(outer.note), self.minor or outer.minor)
+
 
 _SILENT = Sense()
+
+
+class Measure(NamedTuple):
+    unit: str
+    scale: int | None = 0
+    """None for money whose table states no scale."""
 
 
 @lru_cache(maxsize=1 << 14)
@@ -36,140 +53,168 @@ def read_sense(text: str) -> Sense:
     note, words = read_note(text)
     found = traits(words)
     kind = next((kind for kind in (PER_SHARE, SHARES, PERCENT, RATIO, DAYS, COUNT) if kind in found), None)
-    if kind == PER_SHARE and _SHARES_FOR_EPS.search(words) and "price" not in words.lower():
+    if kind == PER_SHARE and _SHARES_FOR_EPS.search(words):
         kind = SHARES
-    elif kind and _QUOTED_AMOUNT.search(words):
-        kind = None
-    elif MONEY in found and not (kind == PERCENT and "%" in words) and not words.lower().startswith("number"):
+    elif kind and _QUOTED_AMOUNT.search(words) and not words.startswith("%"):
         kind = MONEY
-    if kind is None and note.share_scale and note.scale is None:
+    elif MONEY in found and "never_money" not in found:
+        kind = MONEY
+    elif kind is None and note.share_scale and note.scale is None:
         kind = SHARES
-    sense = Sense(kind or (PER_SHARE if "minor_unit" in found else None), note, "minor_unit" in found)
+    is_minor = "minor_unit" in found and kind in (None, PER_SHARE)
+    sense = Sense(PER_SHARE if is_minor else kind, note, is_minor)
     return _SILENT if sense == _SILENT else sense
 
 
-def _innermost(texts: tuple[str, ...] | list[str]) -> Sense:
+def _innermost(texts: Iterable[str]) -> Sense:
     sense = _SILENT
     for text in texts:
-        inner = read_sense(text)
-        if inner is not _SILENT:
-            sense = Sense(inner.kind or sense.kind, inner.note.over(sense.note), inner.minor or sense.minor)
+        sense = read_sense(text).over(sense)
     return sense
 
 
-def _column_sense(column: Column) -> Sense:
-    sense = _innermost(column.texts)
-    last = column.texts[-1] if column.texts else ""
-    if sense.kind is None and (last.endswith(DOLLAR) or last.startswith("$ ")) and not read_heading(last).mention:
-        return sense._replace(kind=MONEY)
-    return sense
+def _column_sense(texts: list[str]) -> Sense:
+    sense = _innermost(texts)
+    words = read_heading(texts[-1]).words if texts else ""
+    if texts and texts[-1].endswith("%") and words.endswith("%"):
+        return sense._replace(kind=PERCENT)
+    is_amount = bool(texts) and (texts[-1] == DOLLAR or words.startswith("$ ")) and sense.kind != PER_SHARE
+    return sense._replace(kind=MONEY) if is_amount or (sense.kind == PERCENT and read_sense(texts[-1]).note.scale) else sense
+
+
+def _is_price(number: CellNumber) -> bool:
+    return number.scale is None and int(number.number.as_tuple().exponent) <= -2
+
+
+def _percent_runs(rows: list[Row]) -> set[tuple[Row, int]]:
+    """A percent sign on the first figure under a heading, or on their total, holds for the figures between."""
+    marked = set()
+    for _, group in groupby((row for row in rows if row.placed), key=lambda row: row.parents):
+        run = list(group)
+        for column in {column for row in run for column, figure in row.placed.items() if figure[1].unit == PERCENT}:
+            cells = [(row, row.placed[column][1]) for row in run if column in row.placed]
+            is_on = False
+            for place, (row, number) in enumerate(cells):
+                if number.unit or abs(number.number) >= _LARGEST_RATE:
+                    is_on = number.unit == PERCENT and (is_on or all(not each.number for _, each in cells[:place]) or cells[-1][1].unit == PERCENT and not any(is_money(each.unit) or abs(each.number) >= _LARGEST_RATE for _, each in cells[place:]) and "." in f"{number.number}" and all(not each.number or "." in f"{each.number}" for _, each in cells[place:]))
+                elif is_on or (cells[-1][1].unit == PERCENT and column in cells[-1][0].tied and column in row.tied):
+                    marked.add((row, column))
+    return marked
 
 
 class TableUnits:
-    def __init__(
-        self, columns: list[Column], rows: list[Row], note: ScaleNote, usual: ScaleNote, title: str, currency: str, is_statement: bool
-    ) -> None:
-        """`note` is the table's own, and `usual` the one that stands in where it has none."""
-        self._columns = [_column_sense(column) for column in columns]
-        stated = {sense.note for sense in self._columns} - {NO_NOTE}
-        if len(stated) == 1:
-            note = note.over(stated.pop())
-        self._home = currency
-        marked = [(column, number.unit) for row in rows for column, (_, number) in row.placed.items() if number.unit]
-        signs = [unit for _, unit in marked if len(unit) == 3]
-        self._signed = {column for column, unit in marked if len(unit) == 3}
-        self._rates = {column for column, unit in marked if unit == PERCENT} - self._signed
+    def __init__(self, draft: Draft, home: str, usual_share_scale: int | None) -> None:
+        self._home, self._usual_share_scale = home, usual_share_scale
+        self._columns = [_column_sense(column.texts) for column in draft.block.columns]
+        marks = {(column, figure[1].unit) for row in draft.rows for column, figure in row.placed.items()}
+        signs = sorted(unit for _, unit in marks if unit and is_money(unit))
+        self._signed = {column for column, unit in marks if is_money(unit)}
+        self._rates = {column for column, unit in marks if unit == PERCENT} - self._signed
+        self._percents = _percent_runs(draft.rows) if any(unit == PERCENT for _, unit in marks) else set()
+        stated = {sense.note for sense in self._columns if sense.note.scale and sense.kind not in (SHARES, COUNT)}
+        note = draft.note.over(next(iter(stated))) if len(stated) == 1 else draft.note
         self._note = note._replace(currency=note.currency or (signs[0].replace("USD", DOLLAR) if signs else None))
-        self._usual = usual
-        self._title = read_sense(title).kind
-        self._is_money = is_statement or bool(signs or note.currency or note.scale)
-        self._carried: dict[int, bool] = {}
-        self._parents: tuple[str, ...] = ()
-        self._under = self._row = _SILENT
-        self._own_kind: str | None = None
-        self._row_signs: set[str | None] = set()
-        self._label = ""
+        self._title = read_sense(draft.title).kind
+        has_notes = any(sense.note.currency or sense.note.scale for sense in self._columns)
+        self._is_money = bool(draft.statement or self._note.currency or note.scale or has_notes)
+        self._plain: dict[tuple[Sense, int, str | None], Measure] = {}
+        self._parents: dict[tuple[str, ...], Sense] = {}
 
-    def enter(self, row: Row) -> None:
-        """Rows are read from the top down, since a sign on a column's first figure holds for those below."""
-        if row.parents != self._parents:
-            self._parents, self._under = row.parents, _innermost(row.parents)
-            self._carried = {}
-        own = read_sense(row.label)
-        self._label, self._own_kind = row.label, own.kind
-        under = self._under
-        self._row = under if own is _SILENT else Sense(own.kind or under.kind, own.note.over(under.note), own.minor or under.minor)
-        self._row_signs = {number.unit for _, number in row.placed.values()}
+    def measures(self, row: Row) -> list[Measure]:
+        """One for each of the row's figures."""
+        if row.parents not in self._parents:
+            self._parents[row.parents] = _innermost(row.parents)
+        sense = read_sense(row.label).over(self._parents[row.parents])
+        has_no_cue = sense.kind in (None, MONEY) and self._title != PER_SHARE and "basic_or_diluted" not in traits(row.label)
+        measures = []
+        for column, (_, number) in row.placed.items():
+            if has_no_cue and self._columns[column].kind is None and number.scale is None and (row, column) not in self._percents and column not in self._rates and self._title != SHARES:
+                key = sense, column, number.unit
+                if key not in self._plain:
+                    self._plain[key] = self._measure(row, sense, column, number)
+                measures.append(self._plain[key])
+            else:
+                measures.append(self._measure(row, sense, column, number))
+        return measures
 
-    def read(self, column: int, number: CellNumber) -> tuple[str, int, bool]:
-        """The unit, the power of ten, and whether that power is a guess."""
-        unit = number.unit
-        if unit == PERCENT:
-            self._carried.setdefault(column, True)
-        elif unit or number.number:
-            self._carried[column] = self._carried.get(column, False) and not unit
-        if unit and len(unit) != 3:
-            return (self._home + unit if unit[0] == "/" else unit), number.scale or 0, False
+    def _measure(self, row: Row, sense: Sense, column: int, number: CellNumber) -> Measure:
+        if number.unit and not is_money(number.unit):
+            return Measure(self._home + number.unit if number.unit[0] == "/" else number.unit, number.scale or 0)
         over = self._columns[column]
-        kind = self._kind(column, number, over.kind)
+        kind = self._column_kind(row, column, number) or self._row_kind(row, sense, column, number)
         if kind in (PERCENT, RATIO, DAYS):
-            return kind, 0, False
-        near = self._row.note.over(over.note)
+            return Measure(kind)
+        near = sense.note.over(over.note)
         note = near.over(self._note)
         if kind == COUNT:
-            return COUNT, number.scale or near.scale or 0, False
+            return Measure(COUNT, number.scale or (near.scale if not near.currency else 0) or 0)
         if kind == SHARES:
-            return COUNT, self._share_scale(number, note), False
-        currency = (DOLLAR if unit == "USD" and note.currency != unit else unit) or over.note.currency or note.currency or self._home
-        if currency == DOLLAR:
-            currency = self._home if self._home in _DOLLARS else "USD"
+            return Measure(COUNT, self._share_scale(number, note, near))
+        currency = self._currency(number.unit, over.note.currency or note.currency)
         if kind == PER_SHARE:
-            return f"{currency}/share", -2 if not unit and (self._row.minor or over.minor) else 0, False
-        scale = note.scale if number.scale is None else number.scale
-        if scale is not None:
-            return currency, scale, False
-        return currency, self._usual.scale or 0, bool(self._usual.scale)
+            return Measure(f"{currency}/share", -2 if not number.unit and (sense.minor or over.minor) else 0)
+        if number.scale is not None:
+            return Measure(currency, number.scale)
+        # "(in dollars)" on a row, or "£" over a column, stands for whole units.
+        return Measure(currency, 0 if near.currency and near.scale is None and not self._note.scale and near.currency != DOLLAR else note.scale)
 
-    def _share_scale(self, number: CellNumber, note: ScaleNote) -> int:
-        scale = next((each for each in (number.scale, note.share_scale, note.scale, self._usual.share_scale) if each is not None), 0)
+    def _currency(self, sign: str | None, stated: str | None) -> str:
+        currency = sign if sign and sign != "USD" else stated if not sign or stated in _DOLLARS else DOLLAR
+        if currency == DOLLAR:
+            return self._home if self._home in _DOLLARS else "USD"
+        return currency or self._home
+
+    def _share_scale(self, number: CellNumber, note: ScaleNote, near: ScaleNote) -> int:
+        scales = (number.scale, near.share_scale, near.scale, note.share_scale, note.scale, self._usual_share_scale)
+        scale = next((each for each in scales if each is not None), 0)
         return scale if abs(number.number) * 10**scale < _MOST_SHARES else 0
 
-    def _kind(self, column: int, number: CellNumber, over: str | None) -> str:
-        is_signed = number.unit is not None
-        row = self._row.kind
-        if over == PERCENT and not is_signed and (column not in self._signed or self._carried.get(column)) and abs(number.number) < 10 * _LARGEST_RATE:
-            return PERCENT
-        if over in (SHARES, COUNT, DAYS) and not is_signed and column not in self._signed:
-            return over
-        if over == RATIO and not is_signed and column not in self._signed:
-            return PERCENT if column in self._rates else RATIO
-        if over == PER_SHARE and (self._is_price(number) or self._columns[column].minor):
+    def _column_kind(self, row: Row, column: int, number: CellNumber) -> str | None:
+        over = self._columns[column]
+        if over.kind == PER_SHARE:
+            is_small = abs(number.number) < _LARGEST_RATE
+            return PER_SHARE if _is_price(number) or over.minor or is_small else None
+        if number.unit or over.kind in (None, MONEY):
+            return None
+        if column in self._signed:
+            return PERCENT if over.kind == PERCENT and (row, column) in self._percents else None
+        if over.kind == PERCENT:
+            return PERCENT if column in self._rates or abs(number.number) < _LARGEST_RATE else None
+        return PERCENT if over.kind == RATIO and column in self._rates else over.kind
+
+    def _row_kind(self, row: Row, sense: Sense, column: int, number: CellNumber) -> str:
+        if self._is_per_share(row, sense, column, number):
             return PER_SHARE
-        if row == PER_SHARE and (self._is_price(number) or self._row.minor or (self._own_kind and abs(number.number) < _LARGEST_RATE and over != MONEY)):
-            return PER_SHARE
-        if row is None or row == MONEY:
-            if self._is_price(number) and number.number and (self._title == PER_SHARE or "basic_or_diluted" in traits(self._label)):
-                return PER_SHARE
-        if is_signed:
+        if number.unit:
             return MONEY
-        has_sign = any(unit and len(unit) == 3 for unit in self._row_signs)
-        is_small = abs(number.number) < _LARGEST_RATE
-        if is_small and (self._carried.get(column) or (column in self._rates and not self._is_money)):
+        units = {figure[1].unit for figure in row.placed.values()}
+        is_signed, is_small = any(map(is_money, units)), abs(number.number) < _LARGEST_RATE
+        is_counted = sense.kind in (SHARES, COUNT, DAYS) and not is_signed and self._columns[column].kind != MONEY
+        if is_counted and read_sense(row.label).kind and column not in self._rates - {column} and not ((row, column) in self._percents and sense.kind == SHARES):
+            return sense.kind or COUNT
+        if is_small and ((row, column) in self._percents or (column in self._rates and not self._is_money)):
             return PERCENT
-        if row in (PERCENT, RATIO) and is_small and not has_sign and self._is_rate(column, number):
-            return PERCENT if row == PERCENT or PERCENT in self._row_signs or column in self._carried and self._carried[column] else RATIO
-        if row in (SHARES, COUNT, DAYS) and not has_sign and over != MONEY:
-            return row
-        if self._title in (SHARES, PER_SHARE) and column not in self._signed and row != MONEY and not self._note.currency:
+        if sense.kind in (PERCENT, RATIO) and is_small and not is_signed and self._is_rate(row, column, number.number):
+            return PERCENT if sense.kind == PERCENT or PERCENT in units else RATIO
+        if is_counted:
+            return sense.kind or COUNT
+        if self._title in (SHARES, PER_SHARE) and column not in self._signed and sense.kind != MONEY and not self._note.currency:
             return SHARES
         return MONEY if self._is_money else COUNT
 
-    def _is_rate(self, column: int, number: CellNumber) -> bool:
-        """A label such as `Gross margin` or `Change in tax rate` may as well head an amount."""
-        if "%" in self._label or "ercent" in self._label or not self._is_money:
-            return True
-        return number.number != number.number.to_integral() and (column not in self._signed or self._own_kind is not None)
+    def _is_per_share(self, row: Row, sense: Sense, column: int, number: CellNumber) -> bool:
+        """Headings and titles also cover the earnings and share counts behind the ratio, which have no cents."""
+        if sense.kind == PER_SHARE:
+            is_own = read_sense(row.label).kind == PER_SHARE and self._columns[column].kind != MONEY
+            is_small = abs(number.number) < _LARGEST_RATE
+            return _is_price(number) or sense.minor or not number.number or (is_small and (is_own or self._note.scale is None))
+        is_cued = self._title == PER_SHARE or "basic_or_diluted" in traits(row.label)
+        return is_cued and sense.kind in (None, MONEY) and _is_price(number)
 
-    @staticmethod
-    def _is_price(number: CellNumber) -> bool:
-        return not number.number or (int(number.number.as_tuple().exponent) <= -2 and number.scale is None)
+    def _is_rate(self, row: Row, column: int, number: Decimal) -> bool:
+        """A label such as `Gross margin` or `Change in tax rate` may as well head an amount."""
+        if "never_money" in traits(row.label) or not self._is_money:
+            return True
+        if column in row.tied:
+            return False
+        return number != number.to_integral() and (column not in self._signed or read_sense(row.label).kind is not None)

@@ -15,8 +15,18 @@ def _vocabulary() -> dict[str, Any]:
     return tomllib.loads(files(__package__).joinpath("vocabulary.toml").read_text(encoding="utf-8"))
 
 
-def statement_titles() -> dict[str, list[str]]:
-    return _vocabulary()["statement_titles"]
+def legal_words() -> list[str]:
+    return _vocabulary()["names"]["legal_words"]
+
+
+@lru_cache(maxsize=1 << 10)
+def statement_kinds(title: str) -> tuple[str, ...]:
+    """The primary statements that a title may name. Spaces are ignored, as titles are often letter-spaced."""
+    squashed = "".join(words_of(title))
+    if not any(word in squashed for word in ("statement", "balancesheet", "lossaccount")) or "not_primary" in traits(title):
+        return ()
+    titles = _vocabulary()["statement_titles"]
+    return tuple(kind for kind, parts in titles.items() if any(part in squashed for part in parts))
 
 
 @cache

@@ -16,8 +16,9 @@ COLUMN_GAP = 0.8
 _LINE = re.compile(rf"\S[^\n{LINE_END_HYPHEN}]*{LINE_END_HYPHEN}?")
 _FIGURES = re.compile(r"[0-9—–-][)%]{0,2}(?: *$| +(?:[$£€¥(%] *)*[0-9—–-]| [)%] *$| +[Nn]/?[AaMm]\b|[pxc¢] *$)", re.M)
 _FIRST_FIGURE = re.compile(r" (?:[$£€¥]|\(? ?[-−–+.]?[0-9]|[-−–—](?! ?[A-Za-z]))")
-_WORD = re.compile(r"(?:[$£€¥] *(?=[-−–—(.0-9]))?[^ ]+")
+_WORD = re.compile(r"(?:[$£€¥] *(?=[-−–—(.0-9]))?[^ ][^ $]*(?:(?<![0-9)])\$[^ $]*)*")
 _CURRENCY_SIGNS = "$£€¥"
+_FIGURE_ENDINGS = "0123456789)%—–-"
 
 
 @dataclass(slots=True, eq=False)
@@ -32,7 +33,12 @@ class Line:
     """Set once the line has been measured for gaps."""
     figures_left: float | None = None
     """Where its figures begin, if it is a table's row of figures."""
+    is_split: bool = False
     taken: bool = False
+
+    @property
+    def is_figures_alone(self) -> bool:
+        return self.figures_left == self.left
 
 
 def may_hold_table(text: str) -> bool:
@@ -80,38 +86,50 @@ def _unwrap(glyphs: Glyphs, start: int, stop: int) -> Iterator[Line]:
 def _measure_figures(glyphs: Glyphs, line: Line) -> None:
     """Gaps within the label are not looked for: only those from its first figure on."""
     first = _FIRST_FIGURE.search(glyphs.text, line.start, line.stop)
-    opens_with_figure = not glyphs.text[line.start].isalpha()
-    line.cells = split(glyphs, line, first.start() if first and not opens_with_figure else line.start)
-    edge = line.left - line.height
-    for place, cell in enumerate(line.cells):
-        number = read_cell(cell.text) or (None if cell.text[0].isalpha() else read_cell(cell.text, True))
-        if number and not number.is_year:
-            is_last = place == len(line.cells) - 1
-            if (cell.left - edge > COLUMN_GAP * line.height and (place or is_last)) or (
-                not is_last and read_cell(line.cells[place + 1].text)
-            ):
-                line.figures_left = cell.left
-                return
-        edge = cell.right
+    has_label = first is not None and glyphs.text[line.start].isalpha()
+    cells = line.cells = split(glyphs, line, first.start() if first and has_label else line.start)
+    for place, cell in enumerate(cells):
+        if not _is_amount(cell.text):
+            continue
+        is_apart = cell.left - cells[place - 1].right > COLUMN_GAP * line.height if place else len(cells) == 1
+        if is_apart or any(_is_amount(after.text) for after in cells[place + 1 : place + 3]):
+            line.figures_left = cell.left
+            return
+
+
+def _is_amount(text: str) -> bool:
+    if text[:4].isalpha():
+        return False
+    number = read_cell(text) or read_cell(text, True)
+    return number is not None and not number.is_year
 
 
 def split(glyphs: Glyphs, line: Line, first: int) -> list[Cell]:
-    """The line cut at each wide gap from the offset `first` on."""
-    text, locate = glyphs.text, glyphs.locate
-    gap = CELL_GAP * line.height
+    """The line cut at each wide gap, or step back, from the offset `first` on."""
+    text, locate, height = glyphs.text, glyphs.locate, line.height
     start, left = line.start, line.left
-    bottom, top = line.middle - line.height / 2, line.middle + line.height / 2
+    bottom, top = line.middle - height / 2, line.middle + height / 2
     stop = start + len(text[start:first].rstrip())
-    right = locate(stop - 1)[2] if stop > start else line.right
-    cells = []
+    right = locate(stop - 1)[2] if start < stop < line.stop else line.right
+    cells: list[Cell] = []
     for word in _WORD.finditer(text, first, line.stop):
         word_start, word_stop = word.span()
         if word_start > start:
             word_left, word_bottom, _, word_top = locate(word_start)
-            if word_left - right > gap or (cells and text[word_start] in _CURRENCY_SIGNS and text[stop - 1] in "0123456789)%—"):
+            is_next_figure = text[word_start] in _CURRENCY_SIGNS and text[stop - 1] in _FIGURE_ENDINGS
+            if not -height < word_left - right < CELL_GAP * height or (
+                is_next_figure and read_cell(text[start:stop])
+            ):
                 cells.append(Cell(text[start:stop], left, right, left, (left, bottom, right, top)))
                 start, left, bottom, top = word_start, word_left, word_bottom, word_top
         stop = word_stop
         right = line.right if stop == line.stop else locate(stop - 1)[2]
     cells.append(Cell(text[start:stop], left, right, left, (left, bottom, right, top)))
     return cells
+
+
+def split_fully(glyphs: Glyphs, line: Line) -> list[Cell]:
+    """Every gap in a line of headings counts. A row of figures keeps the cells it has."""
+    if line.cells is None or not (line.is_split or line.figures_left is not None):
+        line.cells, line.is_split = split(glyphs, line, line.start), True
+    return line.cells

@@ -1,0 +1,144 @@
+"""Gathers a document's blocks into tables, each with the text that stands over it."""
+
+from bisect import bisect_right
+from dataclasses import dataclass
+
+from ...core.evidence import Statement
+from ..layout import Page
+from ..parsed import Section
+from .blocks import Block, find_blocks
+from .headings import read_heading
+from .outline import outline
+from .rows import Row, read_rows, uses_decimal_comma
+from .scale_notes import ScaleNote
+from .surroundings import Surroundings, find_subheading, read_surroundings, running_heads
+from .vocabulary import traits
+
+_RUNNING_HEAD_LINES = 8
+_FOOTER_LENGTH = 400
+_LOOK_BACK = 5000
+
+
+@dataclass(slots=True, eq=False)
+class Draft:
+    """A table whose layout is settled and whose figures are yet to be read."""
+
+    block: Block
+    around: Surroundings
+    section: str
+    heading: str
+    caption: str
+    note: ScaleNote
+    follows: "Draft | None"
+    """The table directly over it, here or on the page before, if no sentence stands between them."""
+    statement: Statement | None = None
+    entity: str | None = None
+
+    @property
+    def page(self) -> int:
+        return self.block.top.page.number
+
+    @property
+    def rows(self) -> list[Row]:
+        return self.block.body
+
+    @property
+    def title(self) -> str:
+        """With the heading of the labels' column, which is often all that names a table."""
+        stub = read_heading(self.block.stub).words
+        if self.statement or len(stub) < 4 or stub.lower() in self.heading.lower():
+            return self.heading
+        return f"{self.heading}: {stub}" if self.heading else stub
+
+
+def draft_tables(pages: list[Page], sections: list[Section]) -> list[Draft]:
+    decimal_comma = uses_decimal_comma(pages)
+    drafter = _Drafter(running_heads(pages), sections)
+    overleaf = ""
+    for page in pages:
+        read_to = 0
+        for grid in page.grids:
+            for block in find_blocks(read_rows(page, grid, decimal_comma)):
+                between = page.text[max(read_to, block.top.start - _LOOK_BACK) : block.top.start]
+                drafter.add(block, _lines(between), None if read_to else _lines(overleaf))
+                read_to = block.body[-1].stop
+        overleaf = page.text[max(read_to, len(page.text) - _LOOK_BACK) :]
+    for draft in drafter.drafts:
+        draft.block.body = outline(draft.rows)
+    return drafter.drafts
+
+
+def _lines(text: str) -> list[str]:
+    return [line for line in map(str.strip, text.split("\n")) if line]
+
+
+class _Drafter:
+    def __init__(self, running: frozenset[str], sections: list[Section]) -> None:
+        self.drafts: list[Draft] = []
+        self._running, self._sections = running, sections
+        self._starts = [(section.page, section.offset) for section in sections]
+        self._subheading = ""
+
+    def add(self, block: Block, lines: list[str], overleaf: list[str] | None) -> None:
+        """`overleaf` is the text that ended the page before, if this block is the first on its own page."""
+        around = read_surroundings(lines, self._running)
+        is_bare = not around.caption and len(lines) <= (3 if overleaf is None else _RUNNING_HEAD_LINES)
+        if overleaf and is_bare:
+            around = self._with_caption_overleaf(around, overleaf)
+        last = self.drafts[-1] if self.drafts else None
+        gap = block.top.page.number - last.rows[-1].page.number if last else 0
+        follows = last if is_bare and not around.caption and gap <= 1 and sum(map(len, overleaf or ())) < _FOOTER_LENGTH else None
+        if follows and _continues(follows, block, around, is_overleaf=gap > 0):
+            follows.block.body += block.body
+            return
+        at = bisect_right(self._starts, (block.top.page.number, block.top.start))
+        section = self._sections[at - 1].title if at else ""
+        if not (last and last.section == section and gap <= 1):
+            self._subheading = ""
+        self._subheading = around.subheading or self._subheading_overleaf(around, overleaf, at, block) or self._subheading
+        self.drafts.append(self._draft(block, around, section, follows))
+
+    def _with_caption_overleaf(self, around: Surroundings, lines: list[str]) -> Surroundings:
+        """A caption left at the foot of the page before, perhaps over a page number and a footer."""
+        for stop in range(len(lines), max(0, len(lines) - 4), -1):
+            if lines[stop - 1].endswith(":") or "in the table below" in lines[stop - 1]:
+                before = read_surroundings(lines[:stop], self._running)
+                return around._replace(caption=before.caption, note=around.note.over(before.note))
+        return around
+
+    def _subheading_overleaf(self, around: Surroundings, lines: list[str] | None, at: int, block: Block) -> str:
+        section_starts_here = at > 0 and self._starts[at - 1][0] == block.top.page.number
+        return find_subheading(lines, self._running) if lines and not around.titles and not section_starts_here else ""
+
+    def _draft(self, block: Block, around: Surroundings, section: str, follows: Draft | None) -> Draft:
+        note = read_heading(block.stub).note.over(around.note)
+        for row in block.body[:2]:
+            if not row.figures and not read_heading(row.label).words:
+                note = read_heading(row.label).note.over(note)
+        heading, caption = ": ".join(around.titles[-2:]), around.caption
+        if len(around.titles) > 1 and ("unfinished" in traits(around.titles[-2]) or "joins" in traits(around.titles[-1])):
+            heading = " ".join(around.titles[-2:])
+        if follows:
+            is_same_page = follows.rows[-1].page is block.top.page
+            note = note.over(follows.note) if is_same_page or not heading else note
+            caption = follows.caption if not heading or (is_same_page and "tables" in follows.caption) else ""
+            heading = heading or follows.heading
+        heading = heading or self._subheading or section.rpartition(" > ")[2]
+        return Draft(block, around, section, heading, caption, note, follows)
+
+
+def _continues(last: Draft, block: Block, around: Surroundings, is_overleaf: bool) -> bool:
+    """Whether the block is more rows of the table before it."""
+    before, here = last.block.columns, block.columns
+    if len(before) != len(here):
+        return False
+    if not block.header:
+        return is_overleaf or all(a.left < b.right and b.left < a.right for a, b in zip(before, here, strict=True))
+    if not is_overleaf or [column.texts for column in before] != [column.texts for column in here]:
+        return False
+    if last.block.stub != block.stub and block.stub:
+        return False
+    if not around.titles:
+        return not last.rows[-1].label.lower().startswith("total") or not last.caption
+    said = [title.lower()[:30] for title in last.around.titles]
+    return not last.caption and bool(said) and around.titles[-1].lower().startswith(said[-1]) or (around.continued and not last.caption and any(title.lower().startswith(each) for title in around.titles for each in said))
