@@ -12,6 +12,7 @@ from ..core.errors import InputError
 from .identity import identify
 from .layout import Layout
 from .parsed import ParsedDocument
+from .prose import read_prose
 from .readers.html import read_html
 from .readers.limits import MAX_FILE_BYTES, MAX_UNPACKED_BYTES, check_pages, check_size
 from .readers.markdown import read_markdown
@@ -38,6 +39,7 @@ def parse(data: bytes, name: str, overrides: Mapping[str, Any] | None = None) ->
     sections = find_sections(layout.pages)
     tables, facts, warnings = read_tables(layout.pages, document, sections)
     document = replace(document, warnings=(*layout.warnings, *warnings))
+    facts = [*facts, *read_prose(layout.pages, document, sections)]
     return ParsedDocument(document, layout.pages, sections, tables, facts)
 
 

@@ -1,5 +1,6 @@
 """Words from a picture of a page, by RapidOCR, whose models come inside its package."""
 
+from collections.abc import Iterable
 from functools import cache
 from importlib.util import find_spec
 from pathlib import Path
@@ -10,6 +11,8 @@ from ...core.evidence import Box
 
 if TYPE_CHECKING:
     from PIL.Image import Image
+
+_Corners = list[list[int]]
 
 # The engine finds text on a picture of this size, and then reads it at full resolution.
 _DETECTION_PIXELS = 1280
@@ -22,13 +25,31 @@ def ocr_available() -> bool:
 def read_words(image: "Image") -> list[tuple[str, Box]]:
     """Each word with its box, in pixels from the bottom left corner."""
     result = _engine()(image.convert("RGB"))
-    words: list[tuple[str, Box]] = []
-    for line in getattr(result, "word_results", ()) if getattr(result, "txts", None) else ():
-        for text, _, corners in line:
-            across, down = zip(*corners, strict=True)
-            box = min(across), image.height - max(down), max(across), image.height - min(down)
-            words.append((text, (float(box[0]), float(box[1]), float(box[2]), float(box[3]))))
+    if not getattr(result, "txts", None):
+        return []
+    lines = zip(result.txts, result.word_results, strict=False)
+    return [
+        (word, _box(corners, image.height))
+        for text, pieces in lines
+        for word, corners in _words(text, pieces)
+    ]
+
+
+def _words(line: str, pieces: Iterable[tuple[str, float, _Corners]]) -> list[tuple[str, _Corners]]:
+    """The engine's boxes also break after a wide letter or digit, so its line of text decides the spaces."""
+    words: list[tuple[str, _Corners]] = []
+    position = 0
+    for piece, _, corners in pieces:
+        follows_on = bool(words) and line.startswith(piece, position)
+        before, around = words.pop() if follows_on else ("", [])
+        words.append((before + piece, [*around, *corners]))
+        position = line.find(piece, position) + len(piece)
     return words
+
+
+def _box(corners: _Corners, height: int) -> Box:
+    across, down = zip(*corners, strict=True)
+    return float(min(across)), float(height - max(down)), float(max(across)), float(height - min(down))
 
 
 @cache
