@@ -9,6 +9,8 @@ from typing import NamedTuple
 
 MAX_TASKS = 3
 SLOT = re.compile(r"\b[CPMN][1-9]\d?\b")
+# Keeps the longest plan that the grammar allows inside the built-in model's context.
+_MOST_NAMED_SLOTS = 24
 
 
 class Task(NamedTuple):
@@ -34,8 +36,8 @@ class Tool:
         return heads + [(*head, word) for head in heads for word in self.optional]
 
 
-class MalformedPlanError(ValueError):
-    """Text that is not a plan. The message is worded for the LLM that wrote it."""
+class MalformedReplyError(ValueError):
+    """A reply that is not in the form asked for. The message is worded for the LLM that wrote it."""
 
 
 TOOLS = {
@@ -58,18 +60,18 @@ def parse_plan(text: str, slots: Sequence[str]) -> list[Task]:
     """Read the one-line form for a question that has these slots. A repeated task counts once."""
     parts = [words for part in text.split(";") if (words := part.split())]
     if not 1 <= len(parts) <= MAX_TASKS:
-        raise MalformedPlanError(f"a plan has 1 to {MAX_TASKS} tasks, separated by semicolons")
+        raise MalformedReplyError(f"a plan has 1 to {MAX_TASKS} tasks, separated by semicolons")
     return list(dict.fromkeys(_parse_task(words, slots) for words in parts))
 
 
 def _parse_task(words: Sequence[str], slots: Sequence[str]) -> Task:
     name, *rest = words
     if name not in TOOLS:
-        raise MalformedPlanError(f"a task starts with one of: {', '.join(TOOLS)}")
+        raise MalformedReplyError(f"a task starts with one of: {', '.join(TOOLS)}")
     options = tuple(word for word in rest if word not in slots)
     if options not in TOOLS[name].option_sets():
         forms = " | ".join(" ".join((name, *choice)) for choice in TOOLS[name].option_sets())
-        raise MalformedPlanError(f"write {forms}, followed by nothing but slots of the question")
+        raise MalformedReplyError(f"write {forms}, followed by nothing but slots of the question")
     return Task(name, options, _with_shared_slots([word for word in rest if word in slots], slots))
 
 
@@ -86,9 +88,9 @@ def grammar(slots: Sequence[str]) -> str:
     llama.cpp crashes on an invalid grammar, so nothing a user typed is written into it but slot names.
     """
     heads = (" ".join((name, *choice)) for name, tool in TOOLS.items() for choice in tool.option_sets())
-    slot_list = "".join(f' " {slot}"?' for slot in sorted(slots) if SLOT.fullmatch(slot))
+    slot_list = "".join(f' " {slot}"?' for slot in sorted(slots[:_MOST_NAMED_SLOTS]) if SLOT.fullmatch(slot))
     return (
-        f'root ::= task ("; " task){{0,{MAX_TASKS - 1}}}\n'
+        f'root ::= " "? task ("; " task){{0,{MAX_TASKS - 1}}}\n'
         f"task ::= head{slot_list}\n"
         "head ::= " + " | ".join(f'"{head}"' for head in heads) + "\n"
     )
