@@ -22,6 +22,7 @@ from ...core.evidence import Fact, Statement, Table
 from ...core.periods import Period
 from ..parsed import ParsedDocument, Section
 from .passages import Span
+from .register import storable
 
 READER_VERSION = 1
 """Raised when a release reads files differently, so that adding or updating a document reads it afresh."""
@@ -182,4 +183,4 @@ class Contents:
 
 def _literal(phrase: str) -> str:
     """In quotes, nothing is an operator."""
-    return '"' + phrase.replace('"', " ").replace("\0", " ") + '"'
+    return '"' + storable(phrase).replace('"', " ").replace("\0", " ") + '"'

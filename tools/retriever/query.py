@@ -3,6 +3,7 @@
 import tomllib
 from collections.abc import Iterable, Iterator
 from functools import cache
+from itertools import pairwise
 from pathlib import Path
 from typing import NamedTuple
 
@@ -13,9 +14,10 @@ from ..linker import Link
 from ..linker.spans import Kind
 
 MOST_PHRASES = 48
-ASKED, PAIRED, IMPLIED, INCIDENTAL = 1.0, 0.5, 0.5, 0.5
-"""The weights of a question's own words, two of them together, their synonyms, and its commonplace words."""
+ASKED, IMPLIED, INCIDENTAL = 1.0, 0.5, 0.4
+"""The weights of a question's own words, of their synonyms, and of its commonplace words."""
 
+_PROSE_CUES = frozenset({"explain", "read"})
 _WEIGHTS = {
     Kind.WORD: ASKED,
     Kind.MEASURE: ASKED,
@@ -38,6 +40,7 @@ class Query(NamedTuple):
     statements: dict[Statement, float]
     """From 0 to 1: how surely the answer stands in each primary statement."""
     sections: list[str]
+    wants_figure: bool
 
 
 @cache
@@ -61,52 +64,49 @@ def comparable(text: str) -> str:
 
 def understand(link: Link) -> Query:
     stop, all_topics = _knowledge()
-    question = _standing_alone(link)
-    topics = [topic for topic in all_topics if any(phrase in comparable(question) for phrase in topic.asked)]
+    # A follow-up such as "And in 2021?" needs the subject that it carries over.
+    carried = [term for term in link.terms if term not in link.question]
+    question = squeeze(" ".join([link.plain or link.question, *carried]))
+    said = [*_weighed_words(link), *((term, ASKED) for term in carried)]
+    subject = comparable(" ".join(word for word, _ in said))
+    topics = [topic for topic in all_topics if any(phrase in subject for phrase in topic.asked)]
     items = list(dict.fromkeys(item for measure in link.measures for item in measure.line_items))
-    implied = [phrase for topic in topics for phrase in topic.printed]
-    implied += [phrase for item in items for phrase in _printed_forms(item)]
-    weighted = [*_own_phrases(link, stop), *((phrase, IMPLIED) for phrase in implied)]
+
+    own = [(word, 0 if stop.issuperset(words(word)) else weight) for word, weight in said]
+    weighted = own + [(f"{a} {b}", min(first, second) / 2) for (a, first), (b, second) in pairwise(own)]
+    weighted += [(phrase, IMPLIED) for topic in topics for phrase in topic.printed]
+    weighted += [(item.name, IMPLIED / len(items)) for item in items]
+    return Query(
+        question,
+        _heaviest(weighted) or _heaviest((word, ASKED) for word in question.split()),
+        _statements(link, items),
+        [section for topic in topics for section in topic.sections],
+        (bool(link.measures) or " how much " in subject or " how many " in subject)
+        and not link.cues & _PROSE_CUES,
+    )
+
+
+def _weighed_words(link: Link) -> Iterator[tuple[str, float]]:
+    """In order. What is not searched for leaves a blank, so that its neighbours are not taken for a pair."""
+    for span in link.spans:
+        typed = link.question[span.start : span.stop].replace("’", "'")
+        if span.kind in _WEIGHTS:
+            yield from ((word.removesuffix("'s"), _WEIGHTS[span.kind]) for word in typed.split())
+        elif typed != "-":
+            yield "", 0
+
+
+def _heaviest(weighted: Iterable[tuple[str, float]]) -> dict[str, float]:
     phrases: dict[str, float] = {}
     for phrase, weight in sorted(weighted, key=lambda pair: -pair[1]):
-        if len(phrases) < MOST_PHRASES and not stop.issuperset(words(phrase)):
+        if weight and len(phrases) < MOST_PHRASES:
             phrases.setdefault(phrase.lower(), weight)
-    sections = [section for topic in topics for section in topic.sections]
-    return Query(question, phrases or {link.question: ASKED}, _statements(link, items), sections)
-
-
-def _standing_alone(link: Link) -> str:
-    """A follow-up such as "And in 2021?" needs the subject that it carries over."""
-    carried = [term for term in link.terms if term not in link.question]
-    return squeeze(" ".join([link.plain or link.question, *carried]))
-
-
-def _own_phrases(link: Link, stop: frozenset[str]) -> Iterator[tuple[str, float]]:
-    previous = ""
-    for span in link.spans:
-        weight = _WEIGHTS.get(span.kind)
-        typed = link.question[span.start : span.stop].split()
-        for word in [" ".join(typed)] if weight is None or span.kind is Kind.NUMBER else typed:
-            if word == "-":
-                continue
-            word = word.replace("’", "'").removesuffix("'s")
-            if weight is None or stop.issuperset(words(word)):
-                previous = ""
-                continue
-            yield word, weight
-            if previous:
-                yield f"{previous} {word}", PAIRED
-            previous = word
-    yield from ((term, ASKED) for term in link.terms if term not in link.question)
-
-
-def _printed_forms(item: Entry) -> list[str]:
-    return [item.name, *list(spellings(item.labels[0]))[:2]] if item.labels else [item.name]
+    return phrases
 
 
 def _statements(link: Link, items: Iterable[Entry]) -> dict[Statement, float]:
     """The statements hold a measure's plain figure, but not its parts, its causes or its forecast."""
-    is_qualified = any(word.narrows for word in link.leftover) or bool(link.cues & {"explain", "read"})
+    is_qualified = any(word.narrows for word in link.leftover) or bool(link.cues & _PROSE_CUES)
     certainty = 0.2 if is_qualified else 0.6 if link.leftover else 1.0
     behind = {item.statement: certainty for item in items if item.statement}
     return behind | dict.fromkeys(map(Statement, link.statements), 1.0)

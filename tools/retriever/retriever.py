@@ -1,5 +1,6 @@
 """Search in two stages: cheap signals rank every passage in scope, and a cross-encoder reads the best few."""
 
+import re
 from collections import Counter
 from collections.abc import Sequence
 
@@ -18,14 +19,17 @@ WEIGHTS = {
     "keywords": 1.0,
     "page_keywords": 1.0,
     "meaning": 0.7,
-    "statement": 1.5,
+    "statement": 2.5,
     "section": 0.3,
+    "table": 0.2,
     "document": 0.3,
 }
 RESCORED = 12
 LOGIT_WEIGHT = 0.08
 SAME_PAGE_PENALTY = 0.3
 MOST_DOCUMENTS = 12
+WORDS_READ = 140
+_FIGURES = re.compile(r"(?<!\S)[^\sA-Za-z]+(?: +[^\sA-Za-z]+){2,}(?!\S)")
 
 
 class Retriever:
@@ -85,10 +89,16 @@ def _rescored(query: Query, passages: Sequence[Passage]) -> list[Passage]:
     """No score falls, so these stay ahead of the passages that were not read."""
     if not passages:
         return []
-    texts = [f"{passage.section.rpartition(' > ')[2]}: {passage.text}" for passage in passages]
+    texts = [_excerpt(query, passage) for passage in passages]
     logits = cross_encoder().score(query.question, texts)
     gains = LOGIT_WEIGHT * (logits - logits.min())
     rescored = [
         each._replace(score=each.score + float(gain)) for each, gain in zip(passages, gains, strict=True)
     ]
     return sorted(rescored, key=lambda passage: -passage.score)
+
+
+def _excerpt(query: Query, passage: Passage) -> str:
+    """Runs of figures cost most of a table's tokens and tell the model nothing."""
+    text = _FIGURES.sub(lambda run: run[0].strip("$ ").split()[0] if run[0].strip("$ ") else "", passage.text)
+    return " ".join([f"{passage.section.rpartition(' > ')[2]}:", *text.split()[:WORDS_READ]])

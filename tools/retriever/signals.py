@@ -22,6 +22,7 @@ class Signals(NamedTuple):
     meaning: np.ndarray
     statement: np.ndarray
     section: np.ndarray
+    table: np.ndarray
     document: np.ndarray
 
 
@@ -42,6 +43,7 @@ def gather(query: Query, indexes: Sequence[Index]) -> Signals:
         _scaled(_closeness(query, indexes)),
         np.array([query.statements.get(span.table.statement, 0) if span.table else 0 for span in spans]),
         np.array([is_wanted(span.section) for span in spans]),
+        np.array([query.wants_figure and span.table is not None for span in spans]),
         np.concatenate([np.full(len(index.spans), 1 / place) for place, index in enumerate(indexes, 1)]),
     )
 
