@@ -1,6 +1,6 @@
 """Joins the parts of a period that a table scatters over its headings, and turns them into days."""
 
-from collections import Counter, defaultdict
+from collections import Counter
 from collections.abc import Iterable, Sequence
 from datetime import date, timedelta
 from functools import lru_cache
@@ -8,7 +8,7 @@ from functools import lru_cache
 from ...core.evidence import ANNUAL_FORMS, INTERIM_FORMS, Document
 from ...core.period_mentions import PeriodMention
 from ...core.periods import Period, nearest_month_end, shift_months
-from .headings import read_heading
+from .headings import Heading, read_heading
 
 DAY = timedelta(days=1)
 NO_MENTION = PeriodMention()
@@ -46,7 +46,8 @@ def combine(texts: tuple[str, ...]) -> PeriodMention:
     """One mention from a column's headings, top first. A comparison of two periods belongs to the later."""
     whole = NO_MENTION
     for text in texts:
-        mentions = read_heading(text).mentions
+        heading = read_heading(text)
+        mentions = heading.mentions[heading.is_range :]
         if sum(each.is_anchored for each in mentions) > 1:
             mentions = (shared_part(mentions), max(mentions, key=lambda each: each.year or each.date_year or 0))
         for mention in mentions:
@@ -79,11 +80,11 @@ class Clock:
         for mention, count in Counter(printed).items():
             if mention.day and (period := mention.resolve(self.calendar)):
                 days[period.end] += count
-        near: dict[date, list[date]] = defaultdict(list)
-        for day, _ in days.most_common():
-            if abs(nearest_month_end(day) - day) <= _WEEK:
-                near[nearest_month_end(day)].append(day)
-        self._ends = {nominal: found[0] for nominal, found in near.items()}
+        ends = Counter({day: count for day, count in days.items() if abs(nearest_month_end(day) - day) <= _WEEK})
+        counts_weeks = sum(count for day, count in ends.items() if day != nearest_month_end(day)) > 0.3 * ends.total()
+        self._ends = {
+            nearest_month_end(day): day if counts_weeks else nearest_month_end(day) for day, _ in reversed(ends.most_common())
+        }
         self.today = document.period_end or max(self._ends.values(), default=None)
         self._resolved: dict[tuple[PeriodMention, bool], Period | None] = {}
 
@@ -106,6 +107,16 @@ class Clock:
         if key not in self._resolved:
             self._resolved[key] = self._resolve(self._anchor(mention, instant), instant)
         return self._resolved[key]
+
+    def between(self, heading: Heading, outer: PeriodMention) -> Period | None:
+        """The period of a heading that gives its first and last days."""
+        first, last = heading.mentions
+        end = self.resolve(fill(last, outer), instant=True)
+        if end is None:
+            return None
+        year = end.end.year - ((first.month or 0) > (last.month or 0))
+        start = self.resolve(first._replace(date_year=first.date_year or year), instant=True)
+        return Period(start.end, end.end) if start and start.end <= end.end else None
 
     def _anchor(self, mention: PeriodMention, instant: bool) -> PeriodMention:
         if self.today is None:

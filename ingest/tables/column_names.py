@@ -3,18 +3,17 @@
 from .columns import Column
 from .drafts import Draft
 from .headings import read_heading
-from .scale_notes import DOLLAR
 from .statements import PARENT_COMPANY
 from .vocabulary import traits
 
 Names = tuple[str, ...]
 
 
-def name_columns(draft: Draft, categories: list[bool], currency: str) -> tuple[list[Names], list[str | None]]:
+def name_columns(draft: Draft, categories: list[bool]) -> tuple[list[Names], list[str | None]]:
     """UK and Australian reports head their columns `Group` or `Consolidated`, beside the parent's own."""
     columns = draft.block.columns
     names = [_words(column, is_category) for column, is_category in zip(columns, categories, strict=True)]
-    for index in _translations(columns, currency):
+    for index in _translations(columns):
         names[index] += ("Convenience translation",)
     found = [frozenset().union(*map(traits, each)) for each in names]
     is_group, is_company = (["group_column" in each for each in found], ["company_column" in each for each in found])
@@ -37,9 +36,10 @@ def _words(column: Column, is_category: bool) -> Names:
     return tuple(filter(None, words))
 
 
-def _translations(columns: list[Column], home: str) -> list[int]:
+def _translations(columns: list[Column]) -> list[int]:
     """The last columns, where they repeat the figures in a second currency."""
-    currencies = [next((each for text in column.texts if (each := read_heading(text).note.currency)), None) for column in columns]
-    if len(set(currencies) - {None}) != 2 or currencies[0] != home:
+    headings = [[read_heading(text) for text in column.texts] for column in columns]
+    currencies = [next((each.note.currency for each in found if each.note.currency), None) for found in headings]
+    if len(set(currencies) - {None}) != 2 or not all(any(each.mentions for each in found) for found in headings):
         return []
-    return [index for index, each in enumerate(currencies) if each not in (None, home) and (each != DOLLAR or home != "USD")]
+    return [index for index, each in enumerate(currencies) if currencies[0] and each not in (None, currencies[0])]

@@ -47,12 +47,36 @@ class _Placed(NamedTuple):
 
 
 def assign_headings(columns: list[Column], rows: list[list[Cell]]) -> None:
-    for cells in reversed(rows):
+    for cells in reversed(_join_lines(rows)):
         placed = [_Placed(cell, core) for cell in cells if (core := _core(cell, columns, len(cells)))]
         spans = _by_repetition(placed, columns) or _by_position(placed, columns)
         for (cell, _), span in zip(reversed(placed), reversed(spans), strict=True):
             for index in span:
                 columns[index].put_over(cell, span)
+
+
+def _join_lines(rows: list[list[Cell]]) -> list[list[Cell]]:
+    """A line that breaks off, as `Thousands of` does, is moved down into the one that finishes it."""
+    rows = [list(cells) for cells in rows]
+    for depth, cells in enumerate(rows[:-1]):
+        for cell in list(cells):
+            for lower in rows[depth + 1 : depth + 3]:
+                under = [at for at, each in enumerate(lower) if cell.left < each.right and each.left < cell.right]
+                if len(under) == 1 and _breaks_off(cell, lower[under[0]]):
+                    below = lower[under[0]]
+                    text = cell.text + ("" if cell.text.endswith("-") else " ") + below.text
+                    lower[under[0]] = below._replace(text=text, left=min(cell.left, below.left), right=max(cell.right, below.right))
+                    cells.remove(cell)
+                if under:
+                    break
+    return rows
+
+
+def _breaks_off(cell: Cell, below: Cell) -> bool:
+    if cell.box is None or cell.right - cell.left > 3 * (below.right - below.left) + 30:
+        return False
+    runs_on = below.text[0] == "&" or (below.text[:2].islower() and bool(read_heading(below.text).words))
+    return runs_on or cell.text[-1] in "-&/" or "unfinished" in traits(cell.text) and cell.text[-1].isalpha()
 
 
 def _overlap(cell: Cell, column: Column) -> float:
@@ -114,13 +138,11 @@ def _by_position(placed: list[_Placed], columns: list[Column]) -> list[range]:
 def _wrapped_span(cell: Cell, column: Column, neighbours: int) -> range | None:
     """The span of the heading below, if this cell is an earlier line of it."""
     below = column.top
-    if below is None or not (cell.left < below.right and below.left < cell.right):
+    if below is None or neighbours == 1 or len(column.spans[0]) == 1:
         return None
-    if "unfinished" in traits(cell.text) or cell.text[-1] in "-&/" or below.text[0].islower() or below.text[0] == "&":
-        return column.spans[0] if cell.right - cell.left < 3 * (below.right - below.left) + 30 else None
-    is_aligned = min(abs(cell.left + cell.right - below.left - below.right) / 2, abs(cell.right - below.right)) < _ALIGNED
-    are_words = read_heading(cell.text).words and read_heading(below.text).words
-    return column.spans[0] if is_aligned and are_words and neighbours > 1 and len(column.spans[0]) > 1 else None
+    off_centre = abs(cell.left + cell.right - below.left - below.right) / 2
+    is_aligned = min(off_centre, abs(cell.right - below.right)) < _ALIGNED
+    return column.spans[0] if is_aligned and read_heading(cell.text).words and read_heading(below.text).words else None
 
 
 def _may_span(this: _Placed, row: list[_Placed], columns: list[Column]) -> bool:

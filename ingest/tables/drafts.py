@@ -12,7 +12,7 @@ from .outline import outline
 from .rows import Row, read_rows, uses_decimal_comma
 from .scale_notes import ScaleNote
 from .surroundings import Surroundings, find_subheading, read_surroundings, running_heads
-from .vocabulary import traits
+from .vocabulary import statement_kinds, traits
 
 _RUNNING_HEAD_LINES = 8
 _FOOTER_LENGTH = 400
@@ -39,6 +39,10 @@ class Draft:
         return self.block.top.page.number
 
     @property
+    def is_first_on_page(self) -> bool:
+        return self.block.top.start < self.block.top.page.grids[0].rows[-1].stop and not (self.follows and self.follows.page == self.page)
+
+    @property
     def rows(self) -> list[Row]:
         return self.block.body
 
@@ -62,7 +66,8 @@ def draft_tables(pages: list[Page], sections: list[Section]) -> list[Draft]:
                 between = page.text[max(read_to, block.top.start - _LOOK_BACK) : block.top.start]
                 drafter.add(block, _lines(between), None if read_to else _lines(overleaf))
                 read_to = block.body[-1].stop
-        overleaf = page.text[max(read_to, len(page.text) - _LOOK_BACK) :]
+        is_stub_page = not read_to and len(page.text) < _FOOTER_LENGTH
+        overleaf = f"{overleaf[-_LOOK_BACK:] if is_stub_page else ''}\n{page.text[max(read_to, len(page.text) - _LOOK_BACK) :]}"
     for draft in drafter.drafts:
         draft.block.body = outline(draft.rows)
     return drafter.drafts
@@ -84,7 +89,7 @@ class _Drafter:
         around = read_surroundings(lines, self._running)
         is_bare = not around.caption and len(lines) <= (3 if overleaf is None else _RUNNING_HEAD_LINES)
         if overleaf and is_bare:
-            around = self._with_caption_overleaf(around, overleaf)
+            around = self._with_start_overleaf(around, overleaf)
         last = self.drafts[-1] if self.drafts else None
         gap = block.top.page.number - last.rows[-1].page.number if last else 0
         follows = last if is_bare and not around.caption and gap <= 1 and sum(map(len, overleaf or ())) < _FOOTER_LENGTH else None
@@ -98,13 +103,16 @@ class _Drafter:
         self._subheading = around.subheading or self._subheading_overleaf(around, overleaf, at, block) or self._subheading
         self.drafts.append(self._draft(block, around, section, follows))
 
-    def _with_caption_overleaf(self, around: Surroundings, lines: list[str]) -> Surroundings:
-        """A caption left at the foot of the page before, perhaps over a page number and a footer."""
+    def _with_start_overleaf(self, around: Surroundings, lines: list[str]) -> Surroundings:
+        """A caption or a statement's title left at the foot of the page before, perhaps over a footer."""
         for stop in range(len(lines), max(0, len(lines) - 4), -1):
             if lines[stop - 1].endswith(":") or "in the table below" in lines[stop - 1]:
                 before = read_surroundings(lines[:stop], self._running)
                 return around._replace(caption=before.caption, note=around.note.over(before.note))
-        return around
+        before = read_surroundings(lines, self._running)
+        if around.titles or not (before.note.scale or any(map(statement_kinds, before.titles))):
+            return around
+        return before._replace(note=around.note.over(before.note), period_lines=before.period_lines + around.period_lines)
 
     def _subheading_overleaf(self, around: Surroundings, lines: list[str] | None, at: int, block: Block) -> str:
         section_starts_here = at > 0 and self._starts[at - 1][0] == block.top.page.number
@@ -123,7 +131,8 @@ class _Drafter:
             note = note.over(follows.note) if is_same_page or not heading else note
             caption = follows.caption if not heading or (is_same_page and "tables" in follows.caption) else ""
             heading = heading or follows.heading
-        heading = heading or self._subheading or section.rpartition(" > ")[2]
+        named = (each for each in (heading, self._subheading, *section.split(" > ")[::-1]) if read_heading(each).words)
+        heading = next(named, "")
         return Draft(block, around, section, heading, caption, note, follows)
 
 

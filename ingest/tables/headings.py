@@ -7,15 +7,17 @@ from typing import NamedTuple
 from ...core.period_mentions import PeriodMention, find_periods
 from ...core.quantities import FOOTNOTE_MARK
 from .scale_notes import ScaleNote, read_note
+from .vocabulary import traits
 
 _MAY_NAME_PERIOD = re.compile(
     r"(?:19|20)\d\d|\d[qhm/-]|[qhy'’]\d|year|quarter|month|week|half|ytd|qtr|[tl]tm|\bfy\b"
     r"|\b(?:jan|feb|mar(?:ch|\b)|apr|may|jun|jul|aug|sep|oct|nov|dec(?:em|\b))"
 )
 _PERIOD_FRAME = re.compile(
-    r"(?:\W|\b(?:for|the|as|of|at|and|or|to|in|on|ended|ending|end|fiscal|financial|years?|periods?|actual)\b)*", re.I
+    r"(?:\W|\b(?:for|the|as|of|at|and|or|to|from|through|in|on|ended|ending|end|fiscal|financial|years?|periods?|actual)\b)*", re.I
 )
 _BEFORE_PERIOD = re.compile(r"(?:\W|\b(?:for|the|as|of|at|and|in|on)\b)+$", re.I)
+_UP_TO = re.compile(r",?\s*(?:\([^()]*\)\s*)?(?:to|through|thru|[-–—])\s*", re.I)
 _UNAUDITED = re.compile(r"\(?\b(?:un)?audited\b\)?", re.I)
 _NOTE_REFERENCE = r"\((?:[Ss]ee )?[Nn]otes?(?: [\dA-Z][^()]{0,14})?\)"
 _RAISED_DIGITS = r"(?:(?<=[a-z]{3})|(?<=[a-z]{2}\))|(?<=EBITDA)|(?<=EPS))\d(?:,\d)*"
@@ -30,6 +32,8 @@ class Heading(NamedTuple):
     """What it says besides its period and scale."""
     mentions: tuple[PeriodMention, ...]
     note: ScaleNote
+    is_range: bool = False
+    """Its two mentions are a period's first and last days."""
 
 
 def without_marks(label: str) -> str:
@@ -46,14 +50,16 @@ def read_heading(text: str) -> Heading:
     lowered = text.lower()
     if "audited" in lowered:
         text = _UNAUDITED.sub("", text).strip()
-    text = without_marks(text)
-    if not _MAY_NAME_PERIOD.search(lowered):
+    text = _YEAR_AND_MARK.sub(r"\1", without_marks(text))
+    mentions = find_periods(text) if _MAY_NAME_PERIOD.search(lowered) else []
+    if mentions and "term" in traits(text):
+        mentions = [each for each in mentions if each.is_anchored or each.month]
+    if not mentions:
         return Heading("" if "%" not in text and _PERIOD_FRAME.fullmatch(text) else text, (), note)
-    text = _YEAR_AND_MARK.sub(r"\1", text)
-    mentions = find_periods(text)
     edges = [0, *(edge for mention in mentions for edge in (mention.start, mention.stop)), len(text)]
     pieces = [text[start:stop] for start, stop in zip(edges[::2], edges[1::2], strict=True)]
+    is_range = len(mentions) == 2 and all(each.day for each in mentions) and bool(_UP_TO.fullmatch(pieces[1]))
     pieces[:-1] = [_BEFORE_PERIOD.sub("", piece[-200:]) for piece in pieces[:-1]]
     words = " ".join(piece.strip(" ,") for piece in pieces if "%" in piece or not _PERIOD_FRAME.fullmatch(piece))
     inner, words = read_note(words)
-    return Heading(words, tuple(each._replace(start=0, stop=0) for each in mentions), note.over(inner))
+    return Heading(words, tuple(each._replace(start=0, stop=0) for each in mentions), note.over(inner), is_range)

@@ -1,5 +1,6 @@
 """Each row's whole label, and the heading rows that it stands under."""
 
+import re
 from dataclasses import dataclass
 
 from ...core.quantities import PERCENT
@@ -8,6 +9,7 @@ from .headings import without_marks
 from .rows import Row
 from .vocabulary import traits, words_of
 
+_ASIDE = re.compile(r"\([^()]{4,}\)(?:.{0,8}| [a-z].*)")
 _POINTS_OF_INDENT = 2.0
 _SHORTEST_WRAP = 12
 
@@ -45,9 +47,10 @@ def outline(rows: list[Row]) -> list[Row]:
 
 def _join_wrapped(rows: list[Row]) -> list[Row]:
     joined: list[Row] = []
+    edge = min((cell.left for row in rows for cell, _ in row.figures[:1]), default=0)
     for row, below in zip(rows, [*rows[1:], None], strict=True):
         above = joined[-1] if joined and joined[-1].page is row.page and joined[-1].label else None
-        if above and not (above.figures or above.others) and _wraps(above, row, below):
+        if above and not (above.figures or above.others) and _wraps(above, row, below, edge):
             row.label = f"{above.label} {row.label}".strip()
             row.stub, row.start = above.stub, above.start
             joined.pop()
@@ -70,31 +73,31 @@ def _finishes(above: Row, row: Row, below: Row | None) -> bool:
     return "unfinished" in traits(above.label) or (_starts_mid_sentence(row.label) and row.label[-1] != ":")
 
 
-def _wraps(above: Row, row: Row, below: Row | None) -> bool:
+def _wraps(above: Row, row: Row, below: Row | None, edge: float) -> bool:
+    """Whether a row with only a label is the first line of the next row's."""
     first, second = above.label, row.label
     if not second:
         return bool(row.placed)
     if first[-1] == ":":
         return False
-    if _starts_mid_sentence(second) or (second[0] == "(" and second[1:2].islower() and ") " not in second[:-8] ):
+    if _starts_mid_sentence(second) or _ASIDE.fullmatch(second):
         return True
     if len(first) < _SHORTEST_WRAP or ("heading" in traits(first) and row.placed):
         return False
     if first[-1] in ",;-–—&/" or first.count("(") > first.count(")"):
         return True
-    if below and below.placed and above.indent + 1 < row.indent <= below.indent + 1:
-        return False
-    return "unfinished" in traits(first) or _fills_line(above, row)
+    heads_a_list = below is not None and bool(below.placed and row.placed) and above.indent + 1 < row.indent <= below.indent + 1
+    return not heads_a_list and ("unfinished" in traits(first) or _fills_line(above, row, edge))
 
 
-def _fills_line(above: Row, row: Row) -> bool:
+def _fills_line(above: Row, row: Row, edge: float) -> bool:
     """The next word would not have fitted before the figures."""
-    if not (above.stub and above.stub.box and row.stub and row.placed) or row.stub.left < above.stub.left - 1:
+    if not (above.stub and above.stub.box and row.stub) or row.stub.left < above.stub.left - 1:
         return False
-    if "basic_or_diluted" in traits(row.label) or above.stub.right > row.figures[0][0].right:
+    if "basic_or_diluted" in traits(row.label) or "major_heading" in traits(above.label):
         return False
     letter = (above.stub.right - above.stub.left) / len(above.stub.text)
-    return above.stub.right + (len(row.label.partition(" ")[0]) + 6) * letter > row.figures[0][0].left
+    return edge - (len(row.label.partition(" ")[0]) + 6) * letter < above.stub.right < edge + 8 * letter
 
 
 class _Parents:

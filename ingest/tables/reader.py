@@ -1,27 +1,27 @@
 """Reads every table of a document into facts."""
 
 from collections.abc import Iterator
+from dataclasses import replace
 from decimal import Decimal
-from functools import cached_property
 
 from ...core.evidence import Document, Fact, Statement, Table
 from ...core.period_mentions import PeriodMention
+from ...core.quantities import COUNT
 from ..layout import Page
 from ..parsed import Section
 from .clock import Clock, combine
 from .column_names import name_columns
+from .confidence import ASSUMED, CLEAN, DOUBTFUL, TIED
 from .drafts import Draft, draft_tables
 from .headings import read_heading
 from .rows import Row
 from .scale_notes import DOLLAR
-from .scales import UsualScale
+from .scales import Inferred, UsualScale, usual_note
 from .statements import mark_statements
 from .tie_out import tie_out
 from .timing import TableTiming
 from .units import TableUnits
 from .vocabulary import traits
-
-TIED, CLEAN, ASSUMED, DOUBTFUL = 1.0, 0.9, 0.75, 0.6
 
 
 def read_tables(
@@ -29,10 +29,11 @@ def read_tables(
 ) -> tuple[list[Table], list[Fact], list[str]]:
     """The document's tables, their facts, and a warning for each statement that does not tie out."""
     drafts = [draft for draft in draft_tables(pages, sections) if _holds_figures(draft)]
-    mark_statements(drafts, document)
+    mark_statements(drafts, document, pages)
     warnings = [warning for draft in drafts for warning in tie_out(draft)]
     clock = Clock(document, _printed_periods(drafts))
-    usual = UsualScale(drafts, pages)
+    document = replace(document, currency=document.currency or (usual_note(drafts).currency or DOLLAR).replace(DOLLAR, "USD"))
+    usual = UsualScale(drafts, pages, document.currency or "")
     readers = [_TableReader(number, draft, document, clock, usual) for number, draft in enumerate(drafts)]
     return [reader.table for reader in readers], [fact for reader in readers for fact in reader.facts()], warnings
 
@@ -64,15 +65,14 @@ class _TableReader:
         self.table = Table(number, draft.page, draft.title, draft.caption, draft.section, draft.statement)
         self._draft, self._name, self._usual = draft, document.name, usual
         self._timing = TableTiming(clock, draft)
-        currency = document.currency or (usual.note.currency or DOLLAR).replace(DOLLAR, "USD")
-        self._units = TableUnits(draft, currency, usual.note.share_scale if usual.note.share_scale is not None else usual.note.scale if draft.statement else None)
-        self._columns, self._entities = name_columns(draft, self._timing.categories, currency)
+        self._units = TableUnits(draft, document.currency or "")
+        self._inferred: dict[bool, Inferred] = {}
+        self._columns, self._entities = name_columns(draft, [each.is_category for each in self._timing.columns])
 
-    @cached_property
-    def _inferred(self) -> tuple[int, float]:
-        """The scale of money that has none stated, and the most confidence that such a figure can have."""
-        scale, is_sure = self._usual.infer(self._draft)
-        return scale, {True: TIED, None: ASSUMED, False: DOUBTFUL}[is_sure]
+    def _infer_scale(self, of_shares: bool) -> Inferred:
+        if of_shares not in self._inferred:
+            self._inferred[of_shares] = self._usual.infer(self._draft, self._units, of_shares)
+        return self._inferred[of_shares]
 
     def facts(self) -> Iterator[Fact]:
         for position, row in enumerate(self._draft.rows):
@@ -87,7 +87,8 @@ class _TableReader:
         for (column, (cell, number)), (unit, scale) in zip(row.placed.items(), self._units.measures(row), strict=True):
             period, concept, most = periods[column], None, ceiling
             if scale is None:
-                scale, most = self._inferred[0], min(ceiling, self._inferred[1])
+                scale, most = self._infer_scale(unit == COUNT)
+                most = min(most, ceiling)
             value = number.number.scaleb(scale) if scale else number.number
             confidence = DOUBTFUL if column in row.untied else min(most, TIED if column in row.tied else CLEAN)
             if tag := cell.tag:

@@ -18,6 +18,7 @@ _NAMES = {
 }
 _CURRENCY = "|".join(re.escape(name) for name in sorted(_NAMES, key=len, reverse=True))
 _HINT = re.compile(r"illion|ousand|000|[$£€¥₹]|dollar|yen|euro|sterling|usd|eur|gbp|chf|[sdn][eko]k|rmb|[ca][au]d|jpy")
+_ABBREVIATIONS = {"thous.": "thousands", "mill.": "millions", "mil.": "millions", "(mm)": "(millions)", "(000)": "(thousands)"}
 _SCALE = re.compile(
     rf"""(?<![\d.,])(?<!\d\ )(?:\b(?P<word>thousand|[mb]illion)s?\b|['’‘]?000(?:['’]?s)?(?![\d,]))
     | (?<![a-z])(?:{_CURRENCY})\ ?['’]?(?P<short>mm|mn|bn|[mkb])\b
@@ -62,6 +63,8 @@ NO_NOTE = ScaleNote()
 @lru_cache(maxsize=1 << 13)
 def read_note(text: str) -> tuple[ScaleNote, str]:
     """The note in a heading or label, and the text without it."""
+    for short, word in _ABBREVIATIONS.items() if "(" in text else ():
+        text = text.replace(short, word)
     lowered = text.lower()
     if not _HINT.search(lowered):
         return NO_NOTE, text

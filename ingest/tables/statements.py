@@ -3,13 +3,15 @@
 from typing import NamedTuple
 
 from ...core.evidence import Document, Statement
+from ..layout import Page
 from .drafts import Draft
 from .headings import read_heading
 from .vocabulary import legal_words, statement_kinds, traits, words_of
 
 PARENT_COMPANY = "parent company"
 
-_PAGES_APART = 3
+_PAGES_BETWEEN = 2
+_NEARLY_BLANK = 500
 _FEWEST_ROWS = 3
 _HEAD_LINES = 6
 
@@ -20,14 +22,14 @@ class _Candidate(NamedTuple):
     title: str
 
 
-def mark_statements(drafts: list[Draft], document: Document) -> None:
+def mark_statements(drafts: list[Draft], document: Document, pages: list[Page]) -> None:
     """Notes and commentary borrow the statements' titles, but only the real ones stand together as a set."""
     sets: list[list[_Candidate]] = []
     for draft in drafts:
         candidate = _titled(draft) or (_carried_over(draft, sets[-1][-1]) if sets else None)
         draft.entity = _parent_entity(draft, candidate)
         if candidate and not draft.entity:
-            if not sets or not _belongs(candidate, sets[-1]):
+            if not sets or not _belongs(candidate, sets[-1], pages):
                 sets.append([])
             sets[-1].append(candidate)
     if not sets:
@@ -75,7 +77,7 @@ def _titled(draft: Draft) -> _Candidate | None:
     is_wrapped = len(titles) > 1 and "joins" in traits(titles[-1])
     tried = [*reversed(titles[: len(titles) - is_wrapped]), draft.block.stub]
     tried.insert(0 if is_wrapped else len(tried), " ".join(titles[-3:] if is_wrapped else titles[-2:]))
-    if not draft.around.caption and not draft.follows:
+    if not draft.around.caption and draft.is_first_on_page:
         tried += [draft.around.subheading, *(line for line in _page_head(draft) if len(line) < 90 and line[-1:] != ".")]
     for title in tried:
         for kind in statement_kinds(title):
@@ -114,11 +116,12 @@ def _company(found: list[_Candidate]) -> str:
     return next((each.draft.around.company for each in found if each.draft.around.company), "")
 
 
-def _belongs(candidate: _Candidate, found: list[_Candidate]) -> bool:
+def _belongs(candidate: _Candidate, found: list[_Candidate], pages: list[Page]) -> bool:
     """Near the others, of the same company, and not a second statement of a kind that they already have."""
     draft, last = candidate.draft, found[-1]
     names = _name(draft.around.company), _name(_company(found))
-    if draft.page - last.draft.rows[-1].page.number > _PAGES_APART or (all(names) and names[0] != names[1]):
+    between = sum(len(page.text) > _NEARLY_BLANK for page in pages[last.draft.rows[-1].page.number : draft.page - 1])
+    if between > _PAGES_BETWEEN or (all(names) and names[0] != names[1]):
         return False
     if any(line.lower().startswith("notes to") for line in _page_head(draft)) and draft.page > last.draft.page:
         return False
@@ -126,7 +129,7 @@ def _belongs(candidate: _Candidate, found: list[_Candidate]) -> bool:
     if not twins:
         return True
     is_group = ["group_title" in traits(title) for title in (candidate.title, twins[-1].title)]
-    return twins[-1] is last and draft.page - last.draft.rows[-1].page.number <= 1 and is_group[0] >= is_group[1]
+    return twins[-1] is last and not between and is_group[0] >= is_group[1]
 
 
 def _merit(found: list[_Candidate], document: Document) -> tuple[int, bool, bool, bool, int]:

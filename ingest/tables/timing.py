@@ -6,16 +6,15 @@ from typing import NamedTuple
 
 from ...core.evidence import Statement
 from ...core.period_mentions import PeriodMention
-from ...core.periods import Period
-from .clock import DAY, NO_MENTION, Clock, combine, fill, has_length, is_bare_year, shared_part
-from .columns import Column
+from ...core.periods import Period, nearest_month_end
+from .clock import DAY, NO_MENTION, Clock, combine, fill, has_length
+from .column_times import CLOSING, OPENING, ColumnTime, column_times, stated_period
 from .drafts import Draft
 from .headings import Heading, read_heading
 from .rows import Row
 from .vocabulary import traits
 
 _MAY_BE_DATED = re.compile(r"(?:19|20)\d\d|\d,?$|\d (?:Jan|Feb|Ma|Ap|Ju|Au|Se|Oc|No|De)|uarter|onths|ONTHS|eeks|Q[1-4]")
-_OPENING, _CLOSING = "opening", "closing"
 _LONGEST_BALANCE_LABEL = 90
 
 
@@ -27,6 +26,8 @@ class _RowTime(NamedTuple):
     """Set for a balance at one end of the period."""
     fixed: Period | None = None
     """Its period where the columns have none."""
+    month: int | None = None
+    """Of a balance that is dated without a year."""
 
 
 _PLAIN = _RowTime()
@@ -35,18 +36,18 @@ _PLAIN = _RowTime()
 class TableTiming:
     def __init__(self, clock: Clock, draft: Draft) -> None:
         self._clock = clock
-        self._context, self._stated = _stated_period(draft, clock)
-        self.categories = _year_categories(draft.block.columns, clock)
-        """For each column, whether its year is a maturity or vintage rather than the figure's period."""
-        self._mentions = _column_mentions(draft.block.columns, self.categories, clock)
-        self._dated_columns = len({each for each in self._mentions if each.is_anchored})
-        self._is_schedule = any(self.categories) or _is_schedule(draft.rows, clock)
+        self._context, self._stated = stated_period(draft, clock)
+        self.columns = column_times(draft, clock, self._context)
+        self._dated_columns = len({each.mention for each in self.columns if each.mention.is_anchored})
+        self._is_schedule = any(each.is_category for each in self.columns) or _is_schedule(draft.rows, clock)
         self._rows = {} if draft.statement == Statement.BALANCE else self._row_times(draft)
-        if any(time.edge == _OPENING for time in self._rows.values()):
+        self._lean = _lean(draft, self.columns, clock)
+        if any(each.edge == OPENING for each in (*self._rows.values(), *self.columns)):
             self._stated = False
         elif self._is_schedule:
             self._stated = True
-        self._lean = _lean(draft, self._mentions, clock)
+        elif self._stated and not draft.statement and self._lean < -1.2:
+            self._stated = None
         self._periods: dict[_RowTime, list[Period | None]] = {}
         is_dated = any(time.fixed or time.mention.is_anchored for time in self._rows.values())
         self.is_assumed = not (self._dated_columns or self._context.is_anchored or is_dated)
@@ -55,18 +56,21 @@ class TableTiming:
     def periods(self, row: Row) -> list[Period | None]:
         time = self._rows.get(row, _PLAIN)
         if time not in self._periods:
-            self._periods[time] = [self._period(time, mention) for mention in self._mentions]
+            self._periods[time] = [self._period(time, column) for column in self.columns]
         return self._periods[time]
 
-    def _period(self, time: _RowTime, column: PeriodMention) -> Period | None:
-        if time.fixed and (not column.is_anchored or self._dated_columns == 1):
+    def _period(self, time: _RowTime, column: ColumnTime) -> Period | None:
+        if time.fixed and (not column.mention.is_anchored or self._dated_columns == 1):
             return time.fixed
-        own = fill(time.mention, column) if self._dated_columns < 2 else fill(column, time.mention)
+        own = fill(time.mention, column.mention) if self._dated_columns < 2 else fill(column.mention, time.mention)
         mention = fill(own, self._context)
-        if time.edge == _OPENING:
-            period = self._clock.resolve(mention, instant=False)
-            return period and Period(None, (period.start or period.end) - DAY)
-        return self._clock.resolve(mention, time.edge == _CLOSING or self._is_instant(own, mention))
+        edge = time.edge or column.edge
+        period = column.fixed or self._clock.resolve(mention, not edge and self._is_instant(own, mention))
+        if period is None or not edge or period.start is None:
+            return period
+        # "Balance at March 31" opens a quarter that ends in June.
+        is_earlier = time.month is not None and time.month not in (period.end.month, nearest_month_end(period.end).month)
+        return Period(None, period.start - DAY if edge == OPENING or is_earlier else period.end)
 
     def _is_instant(self, own: PeriodMention, mention: PeriodMention) -> bool:
         """The less the headings say, the more the wording of the rows counts."""
@@ -75,92 +79,82 @@ class TableTiming:
         if self._stated is not None:
             return self._stated
         if own.day or own.at_end:
-            return self._lean > (-0.3 if has_length(mention) else -0.9)
+            return self._lean > (-0.3 if has_length(mention) else -0.65)
         if has_length(mention):
             return self._lean > 0.8
         return self._lean > (-0.6 if mention.day or mention.at_end else 0)
 
     def _row_times(self, draft: Draft) -> dict[Row, _RowTime]:
         times: dict[Row, _RowTime] = {}
-        above = NO_MENTION
+        above = _PLAIN
         for row in draft.rows:
             heading = self._dated_heading(row)
             if row.placed:
-                time = heading and self._dated_row(row, heading, above)
-                time = time or _RowTime(above, _edge(row, draft.statement))
+                time = heading and self._dated_row(row, heading, above.mention)
+                if not time:
+                    edge = _edge(row, draft.statement)
+                    time = above._replace(edge=edge) if edge else above
                 if time != _PLAIN:
                     times[row] = time
             elif heading:
-                mention = combine((row.label,))
-                year = above._replace(months=None, weeks=None, quarter=None, half=None)
-                above = mention if mention.is_anchored else fill(mention, year)
-        if any(time.fixed for time in times.values()):
-            _date_movements([row for row in draft.rows if row.placed], times)
+                above = self._sub_heading(row, heading, above.mention)
+        figures = [row for row in draft.rows if row.placed]
+        undated = [row for row in figures if times.get(row, _PLAIN).month]
+        if len(undated) > 1 and times[undated[0]].month == times[undated[1]].month and undated[0] is figures[0]:
+            times[undated[0]] = times[undated[0]]._replace(edge=OPENING)
+        if any(time.fixed and not time.fixed.start for time in times.values()):
+            _date_movements(figures, times)
         return times
 
     def _dated_heading(self, row: Row) -> Heading | None:
         if (row.placed and (row.others or self._is_schedule)) or not _MAY_BE_DATED.search(row.label):
             return None
         heading = read_heading(row.label)
-        if not heading.mentions or "due" in traits(row.label) or self._clock.is_future(heading.mentions[-1]):
+        if not heading.mentions or self._clock.is_future(heading.mentions[-1]):
+            return None
+        if "due" in traits(row.label) and not heading.is_range:
             return None
         is_named_for_year = heading.words and not any(each.day or has_length(each) for each in heading.mentions)
         return None if is_named_for_year and "year_heading" not in traits(heading.words) else heading
 
+    def _sub_heading(self, row: Row, heading: Heading, above: PeriodMention) -> _RowTime:
+        if heading.is_range:
+            return _RowTime(fixed=self._clock.between(heading, self._context))
+        mention = combine((row.label,))
+        year = above._replace(months=None, weeks=None, quarter=None, half=None)
+        return _RowTime(mention if mention.is_anchored else fill(mention, year))
+
     def _dated_row(self, row: Row, heading: Heading, above: PeriodMention) -> _RowTime | None:
-        mention, found = heading.mentions[-1], traits(row.label)
+        mention, is_opening = heading.mentions[-1], OPENING in traits(row.label)
+        if heading.is_range:
+            return _RowTime(fixed=self._clock.between(heading, fill(above, self._context)))
         if mention.day and not has_length(mention) and len(row.label) < _LONGEST_BALANCE_LABEL:
             period = mention.resolve(self._clock.calendar)
             if period is None:
-                return _RowTime(above, _OPENING if mention.day == 1 or _OPENING in found else _CLOSING)
+                return _RowTime(above, OPENING if mention.day == 1 or is_opening else CLOSING, month=mention.month)
             day = period.end - DAY if self._clock.is_first_day(period.end) else period.end
-            return _RowTime(above, _OPENING if day < period.end or _OPENING in found else _CLOSING, Period(None, day))
+            return _RowTime(above, OPENING if day < period.end or is_opening else CLOSING, Period(None, day))
         is_period = not heading.words or (has_length(mention) and mention.is_anchored)
-        return _RowTime(fill(mention, above)) if is_period and (self._dated_columns < 2 or not mention.is_anchored) else None
+        is_free = self._dated_columns < 2 or not mention.is_anchored
+        return _RowTime(fill(mention, above)) if is_period and is_free else None
 
 
 def _edge(row: Row, statement: Statement | None) -> str | None:
     found = traits(row.label)
-    if _OPENING in found:
-        return _OPENING
-    if _CLOSING in found:
-        return _CLOSING
+    if OPENING in found:
+        return OPENING
+    if CLOSING in found:
+        return CLOSING
     if statement == Statement.INCOME or not ("always_stock" in found or row.parents):
         return None
     over = frozenset().union(*map(traits, row.parents))
     if "movements" in over or "activities" in over:
         return None
-    return _CLOSING if "always_stock" in found or "stock_heading" in over else None
+    return CLOSING if "always_stock" in found or "stock_heading" in over else None
 
 
-def _stated_period(draft: Draft, clock: Clock) -> tuple[PeriodMention, bool | None]:
-    """What the text around the figures says of their period, and whether they stand at a date."""
-    stub = draft.block.stub
-    lines = [each for line in draft.around.period_lines for each in line.mentions]
-    near = fill(shared_part(read_heading(stub).mentions), shared_part(lines))
-    if draft.statement:
-        if not near.month and draft.follows and draft.follows.statement == draft.statement:
-            near = _stated_period(draft.follows, clock)[0]
-        return near, draft.statement == Statement.BALANCE
-    near = NO_MENTION if clock.is_future(near) and not has_length(near) else near
-    is_as_of = "as_of" in traits(f"{stub} {' '.join(draft.around.titles[-1:])}")
-    if has_length(near):
-        return near, None if is_as_of else False
-    if near.month and is_as_of:
-        return near, True
-    said = [each for each in read_heading(draft.caption).mentions if not clock.is_future(each)]
-    caption = shared_part(said)
-    if near.month and caption.month != near.month:
-        return near, None
-    is_as_of = "as_of" in traits(draft.caption) and not any(map(has_length, said))
-    return fill(near, caption), True if is_as_of else None
 
 
-def _year_categories(columns: list[Column], clock: Clock) -> list[bool]:
-    years = [combine(tuple(column.texts[-1:])) for column in columns]
-    future = {each for each in years if is_bare_year(each) and clock.is_future(each)}
-    is_named = any("year_categories" in traits(text) for column in columns for text in column.texts)
-    return [(is_named or len(future) > 1) and is_bare_year(each) for each in years]
 
 
 def _is_schedule(rows: list[Row], clock: Clock) -> bool:
@@ -170,31 +164,8 @@ def _is_schedule(rows: list[Row], clock: Clock) -> bool:
     return ahead > 1 or (ahead == 1 and any("due" in traits(row.label) for row in rows))
 
 
-def _column_mentions(columns: list[Column], categories: list[bool], clock: Clock) -> list[PeriodMention]:
-    mentions = [
-        combine(tuple(column.texts[:-1] if is_category else column.texts))
-        for column, is_category in zip(columns, categories, strict=True)
-    ]
-    # A lone "Year ended June 30," set over one of several years belongs to them all.
-    dated = {each._replace(year=None, date_year=None) for each in mentions if each.month or has_length(each)}
-    if len(dated) == 1:
-        shared = dated.pop()
-        mentions = [fill(each, shared) if is_bare_year(each) else each for each in mentions]
-    return [_latest_peer(index, mentions, clock) for index in range(len(mentions))]
 
 
-def _latest_peer(index: int, mentions: list[PeriodMention], clock: Clock) -> PeriodMention:
-    """A column that names no year, such as `% Change`, takes the latest among those just before it."""
-    mention = mentions[index]
-    if mention.is_anchored or mention.quarter or mention.half:
-        return mention
-    peers = [
-        each
-        for each in mentions[:index] or mentions
-        if each.is_anchored and mention.months in (None, each.months) and mention.month in (None, each.month)
-    ]
-    ends = {each: period.end for each in peers if each.months == peers[-1].months and (period := clock.resolve(each, True))}
-    return max(ends, key=ends.__getitem__, default=mention)
 
 
 def _date_movements(rows: list[Row], times: dict[Row, _RowTime]) -> None:
@@ -203,7 +174,7 @@ def _date_movements(rows: list[Row], times: dict[Row, _RowTime]) -> None:
     between: list[Row] = []
     for row in rows:
         balance = times.get(row, _PLAIN).fixed
-        if balance is None:
+        if balance is None or balance.start:
             between.append(row)
             continue
         if opened is None or opened < balance.end:
@@ -217,7 +188,7 @@ def _date_movements(rows: list[Row], times: dict[Row, _RowTime]) -> None:
             times[each] = _RowTime(fixed=Period(None, opened))
 
 
-def _lean(draft: Draft, mentions: list[PeriodMention], clock: Clock) -> float:
+def _lean(draft: Draft, columns: list[ColumnTime], clock: Clock) -> float:
     """About -1 where the wording names flows and 1 where it names balances.
 
     Flows are commonly given for three years, and balances for two.
@@ -226,6 +197,6 @@ def _lean(draft: Draft, mentions: list[PeriodMention], clock: Clock) -> float:
     found += [traits(draft.title), traits(draft.caption[:120])] * (1 + len(found) // 5)
     stocks = sum("stock" in each for each in found)
     flows = sum("flow" in each for each in found)
-    years = len({each.year or each.date_year for each in mentions} - {None})
+    years = len({each.mention.year or each.mention.date_year for each in columns} - {None})
     prior = -0.6 if years > 2 else 0.15 if years == 2 and clock.is_annual else 0
     return (stocks - flows) / (stocks + flows + 0.5) + prior

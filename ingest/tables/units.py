@@ -20,7 +20,7 @@ _DOLLARS = frozenset(["USD", "CAD", "AUD", "NZD", "HKD", "SGD"])
 _QUOTED_AMOUNT = re.compile(
     r"[$£€] ?\.?\d|\d ?(?:%|p\b|cents|days|million|shares)|\d,\d{3}|\d\.\d|(?:shares|issued|outstanding)\W+(?:of )?\d"
 )
-_SHARES_FOR_EPS = re.compile(r"\b(?:shares|units|denominator|number)\b.*\b(?:per|eps)\b(?!.*price)", re.I)
+_SHARES_FOR_EPS = re.compile(r"\b(?:shares|units|denominator|number|anti-?dilutive)\b.*\b(?:per|eps)\b(?!.*price)", re.I)
 _MOST_SHARES = 3 * 10**11
 _LARGEST_RATE = 1000
 
@@ -45,7 +45,7 @@ _SILENT = Sense()
 class Measure(NamedTuple):
     unit: str
     scale: int | None = 0
-    """None for money whose table states no scale."""
+    """None for money or shares whose table states no scale."""
 
 
 @lru_cache(maxsize=1 << 14)
@@ -103,8 +103,8 @@ def _percent_runs(rows: list[Row]) -> set[tuple[Row, int]]:
 
 
 class TableUnits:
-    def __init__(self, draft: Draft, home: str, usual_share_scale: int | None) -> None:
-        self._home, self._usual_share_scale = home, usual_share_scale
+    def __init__(self, draft: Draft, home: str) -> None:
+        self._home = home
         self._columns = [_column_sense(column.texts) for column in draft.block.columns]
         marks = {(column, figure[1].unit) for row in draft.rows for column, figure in row.placed.items()}
         signs = sorted(unit for _, unit in marks if unit and is_money(unit))
@@ -114,7 +114,8 @@ class TableUnits:
         stated = {sense.note for sense in self._columns if sense.note.scale and sense.kind not in (SHARES, COUNT)}
         note = draft.note.over(next(iter(stated))) if len(stated) == 1 else draft.note
         self._note = note._replace(currency=note.currency or (signs[0].replace("USD", DOLLAR) if signs else None))
-        self._title = read_sense(draft.title).kind
+        self._title = read_sense(draft.block.stub).kind or read_sense(draft.title).kind
+        self._counts_shares = read_sense(draft.block.stub).kind == SHARES
         has_notes = any(sense.note.currency or sense.note.scale for sense in self._columns)
         self._is_money = bool(draft.statement or self._note.currency or note.scale or has_notes)
         self._plain: dict[tuple[Sense, int, str | None], Measure] = {}
@@ -164,10 +165,11 @@ class TableUnits:
             return self._home if self._home in _DOLLARS else "USD"
         return currency or self._home
 
-    def _share_scale(self, number: CellNumber, note: ScaleNote, near: ScaleNote) -> int:
-        scales = (number.scale, near.share_scale, near.scale, note.share_scale, note.scale, self._usual_share_scale)
-        scale = next((each for each in scales if each is not None), 0)
-        return scale if abs(number.number) * 10**scale < _MOST_SHARES else 0
+    @staticmethod
+    def _share_scale(number: CellNumber, note: ScaleNote, near: ScaleNote) -> int | None:
+        scales = (number.scale, near.share_scale, near.scale, note.share_scale, note.scale)
+        scale = next((each for each in scales if each is not None), None)
+        return 0 if scale and abs(number.number) * 10**scale > _MOST_SHARES else scale
 
     def _column_kind(self, row: Row, column: int, number: CellNumber) -> str | None:
         over = self._columns[column]
@@ -198,7 +200,8 @@ class TableUnits:
             return PERCENT if sense.kind == PERCENT or PERCENT in units else RATIO
         if is_counted:
             return sense.kind or COUNT
-        if self._title in (SHARES, PER_SHARE) and column not in self._signed and sense.kind != MONEY and not self._note.currency:
+        is_of_shares = self._title in (SHARES, PER_SHARE) and sense.kind != MONEY and not self._note.currency
+        if column not in self._signed and (is_of_shares or (self._counts_shares and not is_signed)):
             return SHARES
         return MONEY if self._is_money else COUNT
 

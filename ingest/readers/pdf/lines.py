@@ -15,10 +15,9 @@ COLUMN_GAP = 0.8
 
 _LINE = re.compile(rf"\S[^\n{LINE_END_HYPHEN}]*{LINE_END_HYPHEN}?")
 _FIGURES = re.compile(r"[0-9—–-][)%]{0,2}(?: *$| +(?:[$£€¥(%] *)*[0-9—–-]| [)%] *$| +[Nn]/?[AaMm]\b|[pxc¢] *$)", re.M)
-_FIRST_FIGURE = re.compile(r" (?:[$£€¥]|\(? ?[-−–+.]?[0-9]|[-−–—](?! ?[A-Za-z]))")
+_FIRST_FIGURE = re.compile(r" (?:[-−–(]? ?(?:[A-Z]{1,2}\$|[$£€¥])|\(? ?[-−–+.△▲]?[0-9]|N/?[AM]\b|[-−–—](?! ?[A-Za-z]))")
 _WORD = re.compile(r"(?:[$£€¥] *(?=[-−–—(.0-9]))?[^ ][^ $]*(?:(?<![0-9)])\$[^ $]*)*")
 _CURRENCY_SIGNS = "$£€¥"
-_FIGURE_ENDINGS = "0123456789)%—–-"
 
 
 @dataclass(slots=True, eq=False)
@@ -104,6 +103,11 @@ def _is_amount(text: str) -> bool:
     return number is not None and not number.is_year
 
 
+def _fills_cell(text: str) -> bool:
+    """The currency sign of the next column may stand hard against such a text."""
+    return text.upper() in ("N/A", "NA", "NM", "%") or (read_cell(text) is not None)
+
+
 def split(glyphs: Glyphs, line: Line, first: int) -> list[Cell]:
     """The line cut at each wide gap, or step back, from the offset `first` on."""
     text, locate, height = glyphs.text, glyphs.locate, line.height
@@ -116,9 +120,8 @@ def split(glyphs: Glyphs, line: Line, first: int) -> list[Cell]:
         word_start, word_stop = word.span()
         if word_start > start:
             word_left, word_bottom, _, word_top = locate(word_start)
-            is_next_figure = text[word_start] in _CURRENCY_SIGNS and text[stop - 1] in _FIGURE_ENDINGS
             if not -height < word_left - right < CELL_GAP * height or (
-                is_next_figure and read_cell(text[start:stop])
+                text[word_start] in _CURRENCY_SIGNS and _fills_cell(text[start:stop])
             ):
                 cells.append(Cell(text[start:stop], left, right, left, (left, bottom, right, top)))
                 start, left, bottom, top = word_start, word_left, word_bottom, word_top
