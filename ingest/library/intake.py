@@ -6,6 +6,7 @@ import shutil
 from collections.abc import Iterable, Iterator, Mapping, Sequence
 from concurrent.futures import ThreadPoolExecutor, as_completed
 from contextlib import closing
+from dataclasses import replace
 from pathlib import Path
 from typing import Any, NamedTuple
 
@@ -38,9 +39,12 @@ def add(
 ) -> AddReport:
     changes = _as_json({field: value for field, value in overrides.items() if value is not None})
     inputs = _survey(store, paths)
-    candidates = [found for found in inputs if isinstance(found, Candidate)]
-    outcomes = _take_all(store, candidates, changes, progress) if candidates else {}
-    results = [outcomes[found] if isinstance(found, Candidate) else found for found in inputs]
+    copies: dict[str, list[Candidate]] = {}
+    for found in inputs:
+        if isinstance(found, Candidate):
+            copies.setdefault(found.digest, []).append(found)
+    outcomes = _take_all(store, list(copies.values()), changes, progress) if copies else {}
+    results = [outcomes.get(found) if isinstance(found, Candidate) else found for found in inputs]
     return AddReport(
         [result for result in results if isinstance(result, Document)],
         [result for result in results if isinstance(result, Failure)],
@@ -64,7 +68,7 @@ def _as_json(overrides: Mapping[str, Any]) -> dict[str, Any]:
 
 
 def _survey(store: Store, paths: Iterable[Path]) -> list[Candidate | Failure]:
-    """Each distinct content once, with a name settled by the order given and not by which is read first."""
+    """Names are settled here, by the order given, so that they do not depend on which file is read first."""
     taken, digests = store.register.names(), set()
     inputs: list[Candidate | Failure] = []
     for path in dict.fromkeys(file for given in paths for file in _expand(given, store.root)):
@@ -73,12 +77,11 @@ def _survey(store: Store, paths: Iterable[Path]) -> list[Candidate | Failure]:
         except InputError as error:
             inputs.append(Failure(path, str(error)))
             continue
-        if digest not in digests:
-            digests.add(digest)
-            known = store.register.with_digest(digest)
-            name = known.document.name if known else free_name(storable(path.name), taken)
+        name = free_name(storable(path.name), taken)
+        if digest not in digests and not store.register.with_digest(digest):
             taken.add(name)
-            inputs.append(Candidate(path, name, digest, size))
+        digests.add(digest)
+        inputs.append(Candidate(path, name, digest, size))
     return inputs
 
 
@@ -119,22 +122,23 @@ def _digest(path: Path) -> str:
 
 
 def _take_all(
-    store: Store, candidates: Sequence[Candidate], changes: dict[str, Any], progress: Progress | None
+    store: Store, groups: Sequence[list[Candidate]], changes: dict[str, Any], progress: Progress | None
 ) -> dict[Candidate, Document | Failure]:
+    """Each group holds the files that have one content."""
     outcomes = {}
     if progress:
-        progress(0, len(candidates), "")
+        progress(0, len(groups), "")
     with store.workspace() as workspace:
         threads, workers = ThreadPoolExecutor(worker_count()), Workers()
         intake = Intake(store, workspace, workers, changes)
         try:
             # Largest first, so that no core is left alone with a long file at the end.
-            largest_first = sorted(candidates, key=lambda candidate: -candidate.size)
-            futures = {threads.submit(intake.take, candidate): candidate for candidate in largest_first}
-            for future in as_completed(futures):
-                outcomes[futures[future]] = future.result()
+            largest_first = sorted(groups, key=lambda group: -group[0].size)
+            names = {threads.submit(intake.take_one_of, group): group[0].name for group in largest_first}
+            for done, future in enumerate(as_completed(names), 1):
+                outcomes |= future.result()
                 if progress:
-                    progress(len(outcomes), len(candidates), futures[future].name)
+                    progress(done, len(groups), names[future])
         finally:
             threads.shutdown(wait=False, cancel_futures=True)
             workers.close()
@@ -150,6 +154,15 @@ class Intake(NamedTuple):
     workers: Workers
     changes: dict[str, Any]
     reread: bool = False
+
+    def take_one_of(self, copies: Sequence[Candidate]) -> dict[Candidate, Document | Failure]:
+        """A copy is tried only if those before it failed, as one with the wrong ending may."""
+        outcomes = {}
+        for candidate in copies:
+            outcomes[candidate] = self.take(candidate)
+            if isinstance(outcomes[candidate], Document):
+                break
+        return outcomes
 
     def take(self, candidate: Candidate) -> Document | Failure:
         try:
@@ -171,13 +184,14 @@ class Intake(NamedTuple):
         overrides = {field: value for field, value in merged.items() if value is not None}
         if known and not self.reread and overrides == known.overrides and self._is_current(known):
             return known
-        name = known.document.name if known else candidate.name
+        name = known.document.name if known else storable(candidate.path.name)
         original = self.store.folder(known) / known.source if known and self.reread else candidate.path
         source = new_folder(self.workspace) / f"source{split_name(name)[1].lower()}"
         shutil.copyfile(original, source)
         if _digest(source) != candidate.digest:
             raise InputError(f"{name} changed while it was being read. Add it again.")
-        document = self.workers.read(source, name, overrides)
+        read = self.workers.read(source, name, overrides)
+        document = read if known else replace(read, name=candidate.name)
         built = source.parent
         entry = Entry(
             document, candidate.digest, built.name, source.name, overrides, READER_VERSION, VECTOR_MODEL

@@ -47,7 +47,7 @@ def split(parsed: ParsedDocument) -> list[Span]:
         offsets[section.page].append(section.offset)
     for fact in parsed.facts:
         if fact.table:
-            rows[fact.page][fact.quote] = fact.table
+            rows[fact.page][squeeze(fact.quote)] = fact.table
     spans = []
     for page in parsed.pages:
         for start, stop, has_grid in _cut(page, offsets[page.number]):
@@ -60,8 +60,7 @@ def split(parsed: ParsedDocument) -> list[Span]:
 
 
 def _main_table(text: str, rows: Mapping[str, Table]) -> Table | None:
-    text = squeeze(text)
-    held = Counter(table for quote, table in rows.items() if squeeze(quote) in text)
+    held = Counter(rows[row] for row in map(squeeze, text.splitlines()) if row in rows)
     return max(held, key=held.__getitem__, default=None)
 
 

@@ -169,6 +169,10 @@ def near_matches(name: str, names: set[str]) -> list[str]:
 
 
 def unusable(library: Path, error: Exception) -> LibraryError:
+    if getattr(error, "sqlite_errorcode", None) in (sqlite3.SQLITE_CORRUPT, sqlite3.SQLITE_NOTADB):
+        return LibraryError(
+            f"The library at {library} is damaged: {error}. Restore it from a backup, or use another folder."
+        )
     cause = getattr(error, "strerror", None) or error
     return LibraryError(
         f"The library at {library} cannot be used: {cause}. "

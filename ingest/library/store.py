@@ -29,6 +29,10 @@ class Store:
         file = root / "library.sqlite"
         try:
             root.mkdir(OWNER_ONLY, parents=True, exist_ok=True)
+            # A folder that already holds the user's things keeps its mode; our files in it are still private.
+            if not any(root.iterdir()):
+                with suppress(PermissionError):
+                    root.chmod(OWNER_ONLY)
             is_lost = any(self._contents.glob(OUR_FOLDERS)) and not (file.exists() and file.stat().st_size)
         except OSError as error:
             raise unusable(root, error) from error

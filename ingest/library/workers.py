@@ -94,9 +94,10 @@ class Workers:
 
 
 def _start() -> subprocess.Popen[bytes]:
-    # -P keeps the working folder off the path, where a user's own `numpy.py` would be imported.
+    # The worker finds modules where this process does, and -P adds no working folder to those places.
     command = [sys.executable, "-P", "-m", f"{__package__}.worker"]
-    settings = {"OMP_NUM_THREADS": "1", "OPENBLAS_NUM_THREADS": "1"}
+    path = os.pathsep.join(str(entry) for entry in sys.path if entry)
+    settings = {"PYTHONPATH": path, "OMP_NUM_THREADS": "1", "OPENBLAS_NUM_THREADS": "1"}
     return subprocess.Popen(command, stdin=subprocess.PIPE, stdout=subprocess.PIPE, env=os.environ | settings)
 
 

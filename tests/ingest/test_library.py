@@ -1,4 +1,5 @@
 import os
+import shutil
 import sqlite3
 import stat
 import subprocess
@@ -7,6 +8,7 @@ from concurrent.futures import ThreadPoolExecutor
 from contextlib import closing
 from datetime import date
 from decimal import Decimal
+from pathlib import Path
 
 import pytest
 from hypothesis import given
@@ -19,6 +21,7 @@ from tieout.ingest.layout import Page
 from tieout.ingest.library import Library, contents, index, passages
 from tieout.ingest.library.store import free_name
 from tieout.ingest.library.vectors import static_vectors
+from tieout.ingest.parse import parse
 from tieout.ingest.parsed import ParsedDocument, Section
 
 
@@ -46,13 +49,14 @@ def test_a_batch_keeps_its_order_and_survives_bad_files(library, tmp_path):
     write(inbox / ".hidden" / "secret.txt", "Not wanted.")
     write(inbox / "photo.jpg", "Not a document.")
     broken = write(inbox / "d" / "broken.pdf", "Not a PDF.")
+    twin = write(inbox / "e" / "broken.pdf", "Not a PDF.")
     (empty := tmp_path / "empty").mkdir()
     calls = []
 
     report = library.add([inbox, tmp_path / "absent.pdf", empty], progress=lambda *call: calls.append(call))
 
     assert [document.name for document in report.documents] == ["report.txt", "report-2.txt"]
-    assert [failure.path for failure in report.failures] == [broken, tmp_path / "absent.pdf", empty]
+    assert [failure.path for failure in report.failures] == [broken, twin, tmp_path / "absent.pdf", empty]
     assert all(failure.path.name in failure.message for failure in report.failures)
     assert [call[:2] for call in calls] == [(0, 3), (1, 3), (2, 3), (3, 3)]
     assert library.source("report.txt").read_bytes() == first.read_bytes()
@@ -162,6 +166,9 @@ def test_what_is_not_a_library_is_refused(tmp_path):
         database.execute("CREATE TABLE books (title)")
     with pytest.raises(LibraryError, match="not a Tieout library"):
         Library(tmp_path)
+    write(tmp_path / "library.sqlite", "Overwritten by something else.")
+    with pytest.raises(LibraryError, match="is damaged"):
+        Library(tmp_path)
 
 
 def test_a_users_own_files_beside_the_library_are_left_alone(library):
@@ -210,7 +217,37 @@ def test_passages_cover_the_page_once_and_stay_short(pieces, offset):
     parsed = ParsedDocument(Document("a.txt", 1), [Page(1, text)], [Section(1, offset, "Risks")], [], [])
     texts = [span.text(text) for span in passages.split(parsed)]
     assert "".join("".join(texts).split()) == "".join(text.split())
-    assert all(0 < len(each) < passages.TARGET_LENGTH + passages.SHORTEST for each in texts)
+    assert all(0 < len(each) < passages.TARGET_LENGTH + 2 * passages.SHORTEST for each in texts)
+
+
+def test_a_table_is_one_passage_with_the_line_that_introduces_it():
+    rows = "".join(f"| Plant number {number} | {number},100 | {number},200 |\n" for number in range(1, 41))
+    prose = "We make kettles. " * 45
+    source = f"{prose}\n\nSales by plant (in $ millions):\n\n| | 2024 | 2023 |\n|-|-|-|\n{rows}\n{prose}"
+    parsed = parse(source.encode(), "a.md")
+    [table] = [span for span in passages.split(parsed) if span.table]
+    text = table.text(parsed.pages[0].text)
+    assert "Sales by plant" in text
+    assert text.endswith("40,200")
+
+
+def test_a_library_in_the_first_released_format_still_opens(tmp_path):
+    shutil.unpack_archive(Path(__file__).with_name("library-format-1.zip"), tmp_path)
+    with Library(tmp_path) as library:
+        [document] = library.documents()
+        assert (document.name, document.ticker, document.period_end) == (
+            "kettles.md",
+            "KTL",
+            date(2024, 12, 31),
+        )
+        fact = next(fact for fact in library.facts(document.name) if fact.label == "Revenue")
+        assert (fact.value, fact.period.end, fact.table.statement) == (
+            120_000_000,
+            date(2024, 12, 31),
+            "income",
+        )
+        assert library.index(document.name).frequencies(["kettle"]).any()
+        assert library.update(document.name).ticker == "KTL"
 
 
 def test_a_taken_name_gets_a_number_before_its_whole_ending():

@@ -22,6 +22,8 @@ _WEIGHTS = {
     Kind.WORD: ASKED,
     Kind.MEASURE: ASKED,
     Kind.NUMBER: INCIDENTAL,
+    Kind.PERIOD: INCIDENTAL,
+    Kind.STATEMENT: INCIDENTAL,
     Kind.CUE: INCIDENTAL,
     Kind.FILLER: INCIDENTAL,
 }
@@ -109,4 +111,6 @@ def _statements(link: Link, items: Iterable[Entry]) -> dict[Statement, float]:
     is_qualified = any(word.narrows for word in link.leftover) or bool(link.cues & _PROSE_CUES)
     certainty = 0.2 if is_qualified else 0.6 if link.leftover else 1.0
     behind = {item.statement: certainty for item in items if item.statement}
-    return behind | dict.fromkeys(map(Statement, link.statements), 1.0)
+    # With no measure, the name may be part of another subject, as in "off-balance sheet arrangements".
+    named = 1.0 if link.measures or not link.leftover else 0.2
+    return behind | dict.fromkeys(map(Statement, link.statements), named)

@@ -17,19 +17,18 @@ from .signals import Signals, gather, rarity
 
 WEIGHTS = {
     "keywords": 1.0,
-    "page_keywords": 1.0,
-    "meaning": 0.7,
+    "page_keywords": 0.6,
+    "meaning": 0.8,
     "statement": 2.5,
-    "section": 0.3,
+    "section": 0.4,
     "table": 0.2,
     "document": 0.3,
 }
-RESCORED = 12
-LOGIT_WEIGHT = 0.08
 SAME_PAGE_PENALTY = 0.3
 MOST_DOCUMENTS = 12
-WORDS_READ = 140
-_FIGURES = re.compile(r"(?<!\S)[^\sA-Za-z]+(?: +[^\sA-Za-z]+){2,}(?!\S)")
+RESCORED, WORDS_READ = 10, 140
+LOGIT_WEIGHT = 0.1
+_FURTHER_CELLS = re.compile(r"(?<=[\d)%])(?: +[^\sA-Za-z]+){2,}$", re.MULTILINE)
 
 
 class Retriever:
@@ -48,10 +47,12 @@ class Retriever:
         if k < 1:
             raise InputError(f"Cannot return {k} passages. Ask for 1 or more.")
         query = understand(link)
-        indexes = [self._library.index(name) for name in self._shortlist(query, link)]
-        if not indexes:
+        names = self._shortlist(query, link)
+        if not names:
             return []
-        candidates = _best(gather(query, indexes), indexes, max(k, RESCORED))
+        indexes, preferences = [self._library.index(name) for name in names], _preferences(link)
+        signals = gather(query, indexes, [preferences[name] for name in names])
+        candidates = _best(signals, indexes, max(k, RESCORED))
         return (_rescored(query, candidates[:RESCORED]) + candidates[RESCORED:])[:k]
 
     def _shortlist(self, query: Query, link: Link) -> list[str]:
@@ -65,6 +66,16 @@ class Retriever:
         )
         best = np.argsort(-np.log1p(counts) @ weights, kind="stable")[:MOST_DOCUMENTS]
         return [names[place] for place in best]
+
+
+def _preferences(link: Link) -> dict[str, float]:
+    """The linker puts each company's likeliest document first, but no company comes before another."""
+    places: Counter[str | None] = Counter()
+    preferences = {}
+    for document in link.documents:
+        places[document.company] += 1
+        preferences[document.name] = 1 / places[document.company]
+    return preferences
 
 
 def _best(signals: Signals, indexes: Sequence[Index], count: int) -> list[Passage]:
@@ -89,7 +100,7 @@ def _rescored(query: Query, passages: Sequence[Passage]) -> list[Passage]:
     """No score falls, so these stay ahead of the passages that were not read."""
     if not passages:
         return []
-    texts = [_excerpt(query, passage) for passage in passages]
+    texts = [_excerpt(passage) for passage in passages]
     logits = cross_encoder().score(query.question, texts)
     gains = LOGIT_WEIGHT * (logits - logits.min())
     rescored = [
@@ -98,7 +109,7 @@ def _rescored(query: Query, passages: Sequence[Passage]) -> list[Passage]:
     return sorted(rescored, key=lambda passage: -passage.score)
 
 
-def _excerpt(query: Query, passage: Passage) -> str:
-    """Runs of figures cost most of a table's tokens and tell the model nothing."""
-    text = _FIGURES.sub(lambda run: run[0].strip("$ ").split()[0] if run[0].strip("$ ") else "", passage.text)
+def _excerpt(passage: Passage) -> str:
+    """One figure a row is enough: the rest would cost most of a table's tokens and tell the model nothing."""
+    text = _FURTHER_CELLS.sub("", passage.text)
     return " ".join([f"{passage.section.rpartition(' > ')[2]}:", *text.split()[:WORDS_READ]])

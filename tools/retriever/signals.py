@@ -26,7 +26,7 @@ class Signals(NamedTuple):
     document: np.ndarray
 
 
-def gather(query: Query, indexes: Sequence[Index]) -> Signals:
+def gather(query: Query, indexes: Sequence[Index], preferences: Sequence[float]) -> Signals:
     frequencies = [index.frequencies(list(query.phrases)) for index in indexes]
     pooled = np.hstack(frequencies)
     weights = np.array(list(query.phrases.values())) * rarity(
@@ -44,7 +44,7 @@ def gather(query: Query, indexes: Sequence[Index]) -> Signals:
         np.array([query.statements.get(span.table.statement, 0) if span.table else 0 for span in spans]),
         np.array([is_wanted(span.section) for span in spans]),
         np.array([query.wants_figure and span.table is not None for span in spans]),
-        np.concatenate([np.full(len(index.spans), 1 / place) for place, index in enumerate(indexes, 1)]),
+        np.repeat(preferences, [len(index.spans) for index in indexes]),
     )
 
 
