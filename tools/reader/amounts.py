@@ -1,0 +1,50 @@
+"""The figures in a sentence, and the one that answers a question."""
+
+import re
+from decimal import Decimal
+from functools import lru_cache
+from itertools import pairwise
+
+from ...core.period_mentions import find_periods
+from ...core.quantities import COUNT, Quantity, find_quantities, is_money
+from .extractive import Extract
+
+_SURE_SPAN = 0.6
+_RANGE = re.compile(r"\s*(?:to|[-–])\s*|\sand\s")
+_PER_SHARE = re.compile(r"\s(?:per|a)\s(?:\w+\s)?share")
+_NUMBERING = re.compile(r"(?:\b(?:notes?|items?|pages?|sections?|forms?|no\.)\s|\(|[A-Za-z]-)$", re.I)
+
+
+@lru_cache(maxsize=4096)
+def figures(text: str) -> list[Quantity]:
+    """Its numbers, less dates and references such as "Note 7"."""
+    found = list(find_quantities(text))
+    dates = find_periods(text) if any(each.unit is None for each in found) else []
+    return [
+        each
+        for each in found
+        if each.unit
+        or not (any(d.start <= each.start < d.stop for d in dates) or _NUMBERING.search(text, 0, each.start))
+    ]
+
+
+def is_range(text: str) -> bool:
+    found = figures(text)
+    return any(_RANGE.fullmatch(text, low.stop, high.start) for low, high in pairwise(found))
+
+
+def stated_figure(text: str, span: Extract) -> tuple[Decimal, str] | None:
+    """The value and unit of the span's figure, where the text leaves no doubt about either."""
+    found = figures(text)
+    inside = [each for each in found if each.start < span.stop and span.start < each.stop]
+    if len(inside) != 1 or is_range(text) or "respectively" in text:
+        return None
+    figure = inside[0]
+    if span.confidence < _SURE_SPAN and sum(each.unit == figure.unit for each in found) > 1:
+        return None
+    if is_money(figure.unit) and _PER_SHARE.match(text, figure.stop):
+        return figure.value, f"{figure.unit}/share"
+    # Some filers print "$111" for millions and say so only once, pages earlier.
+    if is_money(figure.unit) and not figure.scale:
+        return None
+    return figure.value, figure.unit or COUNT

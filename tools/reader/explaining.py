@@ -1,0 +1,153 @@
+"""Management's own account of why an item moved.
+
+Such an account has a shape: the item, its movement, then a cause, there or just after. Finding the shape
+tells a segment's account from the whole company's, which similarity of meaning does not.
+"""
+
+from collections.abc import Iterator
+from itertools import islice
+from typing import NamedTuple
+
+from ...core.evidence import Claim
+from ...core.models import cross_encoder
+from .grammar import statement, subject
+from .objections import BESIDE_THE_POINT, DOUBTFUL, UNLIKELY, Objection, claim, off_the_point
+from .prose import Form, Sentence, holds
+from .quoting import quote, with_items
+from .shortlist import Candidate, Search, headed
+from .timing import Fit, fit
+from .wording import CAUSE, CONTINUES, HYPOTHETICAL, MOVEMENT, NEUTRAL, POINTER, Stems, direction, stems
+
+_RESCORED = 8
+_SENTENCES_AHEAD = 3
+_LEAST_COVERAGE, _CLEAR_COVERAGE = 0.4, 0.75
+_SEGMENT = stems("segment")
+
+
+class _Account(NamedTuple):
+    opening: Candidate
+    sentences: list[Sentence]
+    narrowed_by: Stems
+    """The words of its subject that the question lacks, as in "online revenue" for "revenue"."""
+    is_contrary: bool
+
+
+def explain(search: Search, limit: int) -> Claim | None:
+    accounts = [each for sentence in search.sentences() if (each := _account(search, sentence))]
+    accounts = sorted(accounts, key=lambda each: -_score(search, each))[:_RESCORED]
+    if not accounts:
+        return None
+    texts = [
+        " ".join([headed(each.sentences[0]), *(s.text for s in each.sentences[1:2])]) for each in accounts
+    ]
+    logits = cross_encoder().score(search.question.timeless, texts)
+    best, _ = max(
+        zip(accounts, logits, strict=True), key=lambda pair: _score(search, pair[0]) + 0.008 * pair[1]
+    )
+    opening, *rest = best.sentences
+    # A list item that names its own subject needs no introduction, which would be about another.
+    sentences = _with_sublist(opening) if opening.lead else with_items([opening, *rest])
+    return claim(quote(sentences, limit), _objections(search, best))
+
+
+def _with_sublist(item: Sentence) -> list[Sentence]:
+    siblings = item.lead.items if item.lead and item.text.endswith(":") else [item]
+    return siblings[siblings.index(item) :][:4]
+
+
+def _account(search: Search, sentence: Sentence) -> _Account | None:
+    if sentence.form not in (Form.PROSE, Form.ITEM) or POINTER.match(sentence.text):
+        return None
+    item = stems(subject(sentence.text))
+    if not any(term.is_in(item) or term.is_in(stems(sentence.heading)) for term in search.weights):
+        return None
+    headings = [(each.stems, 0.9 - 0.04 * rank) for rank, each in enumerate(sentence.headings)]
+    coverage, missing = search.cover(
+        [(item, 1.0), (stems(statement(sentence.text)), 0.7), (sentence.stems, 0.4), *headings]
+    )
+    told = _with_causes(search, sentence) if coverage > _LEAST_COVERAGE else []
+    if not told:
+        return None
+    opening = Candidate(sentence, coverage, missing, fit(search.question, sentence, leading=True))
+    return _Account(opening, told, _unasked(search, item), _is_contrary(search, told))
+
+
+def _score(search: Search, account: _Account) -> float:
+    """The whole company's results come before its segments' and the notes, so an earlier place is better."""
+    sentence = account.opening.sentence
+    return (
+        account.opening.coverage
+        - 0.2 * min(len(account.narrowed_by), 2)
+        - 0.03 * bool(_unasked(search, stems(sentence.heading)))
+        - 0.1 * _is_of_a_segment(search, sentence)
+        - 0.5 * (account.opening.fit is Fit.OTHER)
+        - 0.05 * account.is_contrary
+        - 0.3 * bool(HYPOTHETICAL.search(sentence.text))
+        - 0.15 * (not any(MOVEMENT.search(statement(each.text)) for each in account.sentences))
+        - 0.05 * (not CAUSE.search(sentence.text) and any(each.items for each in account.sentences[1:]))
+        - 0.05 * bool(sentence.lead)
+        - 0.4 * sentence.place
+        - 0.1 * search.staleness(sentence)
+        + 0.02 * search.retrieved(sentence)
+    )
+
+
+def _is_of_a_segment(search: Search, sentence: Sentence) -> bool:
+    """It speaks of a segment, though the question names none."""
+    said = [stems(subject(sentence.text)), *(each.stems for each in sentence.headings[:3])]
+    return len(search.weights) == 1 and any(holds(each, _SEGMENT) for each in said)
+
+
+def _unasked(search: Search, said: Stems) -> Stems:
+    asked = {stem for term in search.weights for form in term.forms if holds(said, form) for stem in form}
+    known = asked | NEUTRAL | search.own_names
+    return tuple(stem for stem in said if stem.replace("&", "").isalpha() and stem not in known)
+
+
+def _with_causes(search: Search, opening: Sentence) -> list[Sentence]:
+    """The sentence and those that go on from it; empty if none of them gives a cause."""
+    told = [opening]
+    for sentence in islice(opening.following(), 0 if opening.lead else _SENTENCES_AHEAD):
+        if POINTER.match(sentence.text) or not _goes_on(search, sentence):
+            break
+        told.append(sentence)
+    while len(told) > 1 and not (_gives_cause(told[-1]) or CONTINUES.match(told[-1].text)):
+        told.pop()
+    return told if any(map(_gives_cause, told)) else []
+
+
+def _goes_on(search: Search, sentence: Sentence) -> bool:
+    item = stems(subject(sentence.text))
+    is_unnamed = not any(stem.isalpha() and stem not in NEUTRAL for stem in item)
+    is_same_item = is_unnamed or (
+        not _unasked(search, item) and any(term.is_in(item) for term in search.weights)
+    )
+    is_same_period = fit(search.question, sentence, leading=True) is not Fit.OTHER
+    return bool(CONTINUES.match(sentence.text)) or (is_same_item and is_same_period)
+
+
+def _gives_cause(sentence: Sentence) -> bool:
+    """A colon with no list after it points to a table or a chart."""
+    is_dangling = sentence.text.endswith(":") and not sentence.items and not sentence.lead
+    return bool(CAUSE.search(sentence.text)) and not is_dangling
+
+
+def _is_contrary(search: Search, told: list[Sentence]) -> bool:
+    said = next(filter(None, (direction(statement(each.text)) for each in told)), 0)
+    is_flipped = ("loss" in stems(subject(told[0].text))) != ("loss" in stems(search.question.text))
+    return not is_flipped and said * direction(search.question.text) < 0
+
+
+def _objections(search: Search, account: _Account) -> Iterator[Objection]:
+    opening = account.opening
+    yield from off_the_point(search, opening, is_strict=True)
+    if not opening.missing and opening.coverage < _CLEAR_COVERAGE:
+        yield Objection(DOUBTFUL, "The quoted text may explain something other than what was asked.")
+    if account.narrowed_by or _is_of_a_segment(search, opening.sentence):
+        yield Objection(
+            DOUBTFUL, "The quoted text may explain only a part or a variant of the item asked about."
+        )
+    if account.is_contrary:
+        yield Objection(BESIDE_THE_POINT, "The filing says that it moved the other way.")
+    if HYPOTHETICAL.search(statement(opening.sentence.text)):
+        yield Objection(UNLIKELY, "The quoted text says what may happen, not what did.")

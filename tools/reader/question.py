@@ -1,0 +1,154 @@
+"""What a question asks of the text: its terms, its period and its wording for the models."""
+
+import re
+from collections.abc import Iterator, Sequence
+from dataclasses import dataclass
+from functools import cached_property
+from typing import NamedTuple
+
+from ...core.catalogue import Catalogue
+from ...core.models import encoder
+from ...core.period_mentions import PeriodMention
+from ...core.words import spellings, squeeze, words
+from ..linker import Link
+from ..linker.spans import Kind, Span
+from .prose import holds
+from .wording import FIGURE, FRAME, MOVEMENT, NOT_FIGURE, SYNONYMS, TOPICS, WHY, Stems, Topic, phrases, stems
+
+_UNSPOKEN = (Kind.ASIDE, Kind.SOURCE, Kind.FORM, Kind.ROUNDING)
+_NOT_TERMS = (Kind.COMPANY, Kind.PERIOD, Kind.MARK, Kind.FORMAT)
+_LINKING = frozenset(
+    {"in", "for", "during", "of", "as", "at", "by", "the", "end", "its", "this", "dated", "from", "and", ","}
+)
+_LONGEST_SYNONYM = 4
+
+
+class Term(NamedTuple):
+    """Something that the question speaks of, and that the evidence must speak of too."""
+
+    typed: str
+    forms: frozenset[Stems]
+    is_name: bool = False
+    is_measure: bool = False
+
+    def is_in(self, text: Stems) -> bool:
+        return any(holds(text, form) for form in self.forms)
+
+
+@dataclass(frozen=True)
+class Question:
+    text: str
+    """With "the company" for the company's name, as a filing has it."""
+    timeless: str
+    """The same without its periods, which are checked apart."""
+    terms: tuple[Term, ...]
+    periods: tuple[PeriodMention, ...]
+    topic: Topic | None
+
+    @cached_property
+    def wants_figure(self) -> bool:
+        is_lookup = any(term.is_measure for term in self.terms) and not NOT_FIGURE.search(self.text)
+        return bool(FIGURE.search(self.text)) or (is_lookup and not self.wants_cause)
+
+    @cached_property
+    def wants_cause(self) -> bool:
+        return bool(WHY.search(self.text))
+
+
+def understand(link: Link, catalogue: Catalogue) -> Question:
+    spans = _spoken([part for span in link.spans for part in _retyped(span, link.question)], _UNSPOKEN)
+    text = _written(link.question, spans)
+    return Question(
+        text,
+        _written(link.question, _spoken(spans, (Kind.PERIOD,))),
+        tuple({term.forms: term for term in _terms(link.question, spans, catalogue)}.values()),
+        tuple(span.value.mention for span in spans if span.kind is Kind.PERIOD and span.value.mention),
+        next((topic for topic in TOPICS if topic.asked.search(text.replace("’", "'"))), None),
+    )
+
+
+def _retyped(span: Span, question: str) -> Iterator[Span]:
+    """Some of the linker's slots are plain words here: "a 53-week year", "is it incorporated"."""
+    mention = span.value.mention if span.kind is Kind.PERIOD else None
+    suffix = re.search(r"\s(incorporated|limited|holding)$", question[span.start : span.stop])
+    if mention and not (mention.is_anchored or mention.quarter or mention.half):
+        yield span.turned(Kind.WORD)
+    elif span.kind is Kind.COMPANY and suffix:
+        yield span._replace(stop=span.start + suffix.start())
+        yield Span(Kind.WORD, suffix[1], span.start + suffix.start(1), span.stop)
+    else:
+        yield span
+
+
+def _spoken(spans: Sequence[Span], dropped: Sequence[Kind]) -> list[Span]:
+    """Without these kinds of span, and the little words that lead up to each."""
+    kept: list[Span] = []
+    for span in spans:
+        if span.kind not in dropped:
+            kept.append(span)
+        while (
+            span.kind in dropped and kept and isinstance(kept[-1].value, str) and kept[-1].value in _LINKING
+        ):
+            kept.pop()
+    return kept
+
+
+def _written(question: str, spans: Sequence[Span]) -> str:
+    parts, stop = [], 0
+    for span in spans:
+        text = question[max(span.start, stop) : span.stop]
+        if span.kind is Kind.COMPANY:
+            text = "the company's" if text.endswith(("'s", "’s")) else "the company"
+        parts.append(text if span.start <= stop or text in ("?", ",") else f" {text}")
+        stop = max(stop, span.stop)
+    text = (
+        squeeze("".join(parts)).replace("company' ", "company's ").replace("the the ", "the ").strip(" ,.?-")
+    )
+    return f"{text[:1].upper()}{text[1:]}?"
+
+
+def _terms(question: str, spans: Sequence[Span], catalogue: Catalogue) -> Iterator[Term]:
+    run: list[str] = []
+    for span in spans:
+        typed = question[span.start : span.stop]
+        if span.kind is Kind.MEASURE and span.value.key in catalogue:
+            yield from _word_terms(run, question)
+            run = []
+            entry = catalogue[span.value.key]
+            forms = phrases([entry.name, *entry.labels]) | {stems(typed)}
+            forms |= {
+                stems(each)
+                for pattern in entry.synonyms
+                for each in spellings(pattern)
+                if not encoder().knows(each)
+            }
+            yield Term(typed, _with_synonyms(forms) - {()}, is_measure=True)
+        elif span.kind not in _NOT_TERMS:
+            run += typed.split()
+    yield from _word_terms(run, question)
+
+
+def _word_terms(said: Sequence[str], question: str) -> Iterator[Term]:
+    """One term a word, but for the phrases that have synonyms."""
+    at = 0
+    while at < len(said):
+        lengths = range(min(_LONGEST_SYNONYM, len(said) - at), 1, -1)
+        count = next((n for n in lengths if _is_phrase(said[at : at + n])), 1)
+        typed = " ".join(said[at : at + count])
+        form = stems(typed)
+        is_name = not typed[0].islower() and not question.startswith(typed) and not question.isupper()
+        if form and not MOVEMENT.fullmatch(typed) and (count > 1 or not FRAME.issuperset(words(typed))):
+            is_plain_name = is_name and not typed.rstrip("'’s").isupper()
+            yield Term(
+                typed, frozenset({form}) if is_plain_name else _with_synonyms(frozenset({form})), is_name
+            )
+        at += count
+
+
+def _is_phrase(said: Sequence[str]) -> bool:
+    form = stems(" ".join(said))
+    return bool(stems(said[0]) and stems(said[-1])) and any(form in group for group in SYNONYMS)
+
+
+def _with_synonyms(forms: frozenset[Stems]) -> frozenset[Stems]:
+    return forms.union(*(group for group in SYNONYMS if group & forms))

@@ -1,0 +1,132 @@
+"""Yes or no, decided twice: by the wording of the extracted evidence, and by an instructed model."""
+
+import re
+from collections.abc import Iterator, Sequence
+from typing import NamedTuple
+
+from ...core.evidence import Claim
+from ...core.models import instructed_model
+from .extractive import extract
+from .objections import DOUBTFUL, UNLIKELY, Objection, claim, off_the_point
+from .prose import Form, Sentence
+from .quoting import quote, with_items
+from .shortlist import Candidate, Search, headed
+from .timing import names_several_years
+from .wording import CEASING, EXCEPTION, FORWARD, HYPOTHETICAL, NEGATION, direction, stems
+
+_JUDGED = 5
+_LONGEST_REASON = 420
+_FIRM_YES, _FIRM_NO, _EMPHATIC = 0.75, 0.4, 0.9
+_UNRELATED = -5.0
+_CLAUSE_END = re.compile(
+    r"[;:]\s|,\s(?=(?:and|but|which|while|although|though|whereas|as|we|the|it|there)\b)"
+)
+_TICKED = re.compile(r"Yes\s*([☐☒☑])\s*No\s*[☐☒☑]", re.I)
+
+
+class _Reading(NamedTuple):
+    candidate: Candidate
+    clause: str
+    """The part of the sentence that bears on the question."""
+    affirms: bool
+    """By its wording."""
+    yes: float
+    """By the instructed model."""
+
+    @property
+    def is_agreed(self) -> bool:
+        return self.yes > _FIRM_YES if self.affirms else self.yes < _FIRM_NO
+
+    @property
+    def is_hypothetical(self) -> bool:
+        return bool(HYPOTHETICAL.search(self.clause))
+
+    @property
+    def score(self) -> float:
+        agreement = self.yes if self.affirms else 1 - self.yes
+        return self.candidate.score + 0.5 * agreement - 0.3 * self.is_hypothetical
+
+
+def verify(search: Search) -> Claim | None:
+    candidates = search.best()[:_JUDGED] if search.question.terms else []
+    if not candidates:
+        return None
+    if ticked := _ticked(candidates[0]):
+        return ticked
+    best, *others = sorted((_reading(search, each) for each in candidates), key=lambda each: -each.score)
+    verdict = best.affirms if best.is_agreed else best.yes > 0.5
+    quotation = quote(_reason(best.candidate.sentence), _LONGEST_REASON)
+    return claim(quotation, _objections(search, best, others), _word(verdict), verdict=verdict)
+
+
+def _word(verdict: bool) -> str:
+    return "Yes. " if verdict else "No. "
+
+
+def _reason(sentence: Sentence) -> list[Sentence]:
+    """A bare "None." means nothing without its heading."""
+    return [*sentence.headings[:1], sentence] if len(sentence.stems) < 3 else with_items([sentence])
+
+
+def _ticked(candidate: Candidate) -> Claim | None:
+    """A cover page answers its own questions in tick boxes."""
+    sentence, boxes = candidate.sentence, candidate.sentence.after
+    ticks = boxes and _TICKED.match(boxes.text)
+    if not boxes or not ticks or candidate.coverage < 1 or NEGATION.search(sentence.text):
+        return None
+    verdict = ticks[1] != "☐"
+    answer = Sentence(boxes.document, [boxes.parts[0]._replace(quote=ticks[0])], Form.PROSE, before=sentence)
+    return claim(quote([sentence, answer], _LONGEST_REASON), [], _word(verdict), verdict=verdict)
+
+
+def _reading(search: Search, candidate: Candidate) -> _Reading:
+    question, sentence = search.question, candidate.sentence
+    clause = _clause(search, sentence.text)
+    is_denied = bool(NEGATION.search(clause)) and not EXCEPTION.search(clause)
+    is_ended = bool(CEASING.search(clause)) and not CEASING.search(question.text)
+    is_contrary = direction(clause) * direction(question.text) < 0
+    # The model is poor at matching dates, so it sees the question's only where the sentence has several.
+    asked = question.text if names_several_years(sentence) and not is_denied else question.timeless
+    prompt = f"Text from the company's report: {headed(sentence)}\n\nQuestion: {asked}\nOPTIONS:\n- yes\n- no"
+    yes = float(instructed_model().choose(prompt, ["yes", "no"])[0])
+    return _Reading(candidate, clause, not (is_denied or is_ended or is_contrary), yes)
+
+
+def _clause(search: Search, text: str) -> str:
+    """The clause that holds most of the question's terms; of equals, the one that the extracted span is in."""
+    clauses = _CLAUSE_END.split(text)
+    span = extract(search.question.timeless, text) if len(clauses) > 1 else None
+    return max(
+        clauses, key=lambda each: (search.cover([(stems(each), 1.0)])[0], bool(span and span.answer in each))
+    )
+
+
+def _objections(search: Search, best: _Reading, others: Sequence[_Reading]) -> Iterator[Objection]:
+    question, candidate = search.question, best.candidate
+    yield from off_the_point(
+        search, candidate, is_strict=any(each.typed[0].isdigit() for each in candidate.missing)
+    )
+    if candidate.relevance < _UNRELATED and not search.is_topical(candidate.sentence):
+        yield Objection(UNLIKELY, "The quoted text may be about something else.")
+    if not best.is_agreed:
+        yield Objection(
+            DOUBTFUL, "The wording of the quoted text and the language model do not clearly agree."
+        )
+    if best.is_hypothetical and not HYPOTHETICAL.search(question.text):
+        yield Objection(UNLIKELY, "The quoted text says what may happen, not what did.")
+    elif best.affirms and FORWARD.search(best.clause) and not FORWARD.search(question.text):
+        yield Objection(DOUBTFUL, "The quoted text says what is planned, not what was done.")
+    if candidate.sentence.form is Form.ROWS:
+        yield Objection(DOUBTFUL, "The quoted text is from a table, read without its columns.")
+    if NEGATION.search(question.text):
+        yield Objection(DOUBTFUL, "The question has a negative in it, so yes and no are easily swapped.")
+    if rival := next((each for each in others if _contradicts(each, best)), None):
+        yield Objection(DOUBTFUL, f"Page {rival.candidate.sentence.page} seems to say otherwise.")
+
+
+def _contradicts(other: _Reading, best: _Reading) -> bool:
+    is_emphatic = max(other.yes, 1 - other.yes) > _EMPHATIC and other.is_agreed and not other.is_hypothetical
+    is_as_apt = (
+        other.candidate.fit >= best.candidate.fit and other.candidate.score > best.candidate.score - 0.15
+    )
+    return other.affirms != best.affirms and is_emphatic and is_as_apt

@@ -1,0 +1,83 @@
+"""The reader's word lists, and the stems in which questions and filings are compared."""
+
+import re
+import tomllib
+from collections.abc import Iterable
+from functools import lru_cache
+from pathlib import Path
+from typing import NamedTuple
+
+from Stemmer import Stemmer
+
+from ...core.words import normal, spellings, words
+
+Stems = tuple[str, ...]
+
+_TABLE = tomllib.loads(Path(__file__).with_name("wording.toml").read_text("utf-8"))
+_GRAMMAR = frozenset(map(normal, _TABLE["grammar"].split()))
+
+
+class Topic(NamedTuple):
+    """A standing question of analysts, which filings answer in set words of their own."""
+
+    asked: re.Pattern[str]
+    answered: re.Pattern[str]
+    stands_for: frozenset[Stems]
+    most: int
+
+
+@lru_cache(maxsize=50_000)
+def _stem(word: str) -> str:
+    # A stemmer is cheap to make, and may not be shared between threads.
+    return Stemmer("english", 0).stemWord(word)
+
+
+def stems(text: str) -> Stems:
+    return tuple(_stem(word) for word in words(text) if word not in _GRAMMAR)
+
+
+def phrases(patterns: Iterable[str]) -> frozenset[Stems]:
+    return frozenset(filter(None, (stems(each) for pattern in patterns for each in spellings(pattern))))
+
+
+def _finder(*kinds: str) -> re.Pattern[str]:
+    return _any_of([pattern for kind in kinds for pattern in _TABLE["phrases"][kind]])
+
+
+def _any_of(patterns: Iterable[str]) -> re.Pattern[str]:
+    spelt = sorted({each for pattern in patterns for each in spellings(pattern)})
+    choices = (re.escape(each).replace(r"\ ", r"[\s-]").replace("'", "['’]") for each in spelt)
+    # "May 31" is no hedge, and "No. 5" no denial.
+    return re.compile(
+        rf"\b(?:{'|'.join(sorted(choices, key=len, reverse=True))})\b(?<!(?-i:May))(?!\.\s?\d)", re.I
+    )
+
+
+FRAME = frozenset(words(_TABLE["frame"]))
+NEUTRAL = frozenset(stems(_TABLE["subject"]["neutral"]))
+MEASURING = frozenset(stems(_TABLE["subject"]["measuring"]))
+SYNONYMS = [phrases(group) for group in _TABLE["synonyms"]["groups"]]
+
+CAUSE, CONTINUES, POINTER = _finder("cause"), _finder("continues"), _finder("pointer")
+UP, MOVEMENT, DIRECTED = _finder("up"), _finder("up", "down", "change"), _finder("up", "down")
+PREDICATE = _finder("up", "down", "change", "verb")
+HYPOTHETICAL, FORWARD = _finder("hypothetical"), _finder("forward")
+NEGATION, CEASING = _finder("negation"), _finder("ceasing")
+WHEN, WHY, NOT_FIGURE = _finder("when"), _finder("why"), _finder("not_figure")
+EXCEPTION = _finder("exception")
+TOPICS = [
+    Topic(
+        _any_of(row["asked"]),
+        _any_of(row["answered"]),
+        phrases(row.get("stands_for", ())),
+        row.get("most", 1),
+    )
+    for row in _TABLE["topic"]
+]
+FIGURE, SHORT_ANSWER, SEVERAL = _finder("figure"), _finder("short_answer"), _finder("several")
+
+
+def direction(text: str) -> int:
+    """1 if the first movement named is a rise, -1 if it is a fall, 0 if none is named."""
+    found = DIRECTED.search(text)
+    return 0 if not found else 1 if UP.fullmatch(found[0]) else -1
