@@ -79,6 +79,10 @@ def fitted(text: str, doubts: list[str], notes: list[str]) -> str:
     return fit
 
 
+def refusal(reason: str) -> Answer:
+    return Answer(Status.REFUSED, fitted(reason, [], []))
+
+
 def merged(parts: list[Answer]) -> Answer:
     """One answer to a question of several parts. It is answered only if every part is."""
     statuses = {part.status for part in parts}

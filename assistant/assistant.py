@@ -8,7 +8,8 @@ from typing import TYPE_CHECKING, Any, Self
 
 from ..core.errors import InputError
 from ..core.evidence import Document, Fact, Passage
-from ..ingest.library import AddReport, Library, Progress
+from ..ingest.library import AddReport, Library
+from ..ingest.library.report import Progress
 from ..tools.calculator import calculate
 from .answer import Answer, Step
 

@@ -7,8 +7,8 @@ from pathlib import Path
 from typing import Any
 
 from ..core.errors import InputError, ModelError, TieoutError
+from .answer import Answer, refusal
 from .assistant import Assistant
-from .gate import refusal
 
 
 def read_lines(path: Path) -> list[str]:
@@ -20,22 +20,23 @@ def read_lines(path: Path) -> list[str]:
         raise InputError(f"{path} is not UTF-8 text. Save it as UTF-8, with one JSON object a line.") from None
 
 
-def ask_all(assistant: Assistant, path: Path) -> Iterator[tuple[dict[str, Any], dict[str, Any]]]:
-    """Each line with its answer, in order. A line that cannot be asked is refused, with an `error` field."""
+def ask_all(assistant: Assistant, path: Path) -> Iterator[tuple[dict[str, Any], Answer, dict[str, Any]]]:
+    """Each line, its answer, and the two as one record. A line that cannot be asked is refused, with an `error` field."""
     for number, line in enumerate(read_lines(path), 1):
         if not line.strip():
             continue
-        started, asked = time.perf_counter(), {}
+        started, asked, failure = time.perf_counter(), {}, {}
         try:
             asked = _object(line)
             question, history, documents = _fields(asked)
-            answer = assistant.ask(question, documents=documents, history=history).to_dict()
+            answer = assistant.ask(question, documents=documents, history=history)
         except ModelError:
             raise
         except TieoutError as error:
             message = f"{path.name}, line {number}: {error}"
-            answer = refusal(message).to_dict() | {"error": message}
-        yield asked, {"id": asked.get("id", number), **answer, "seconds": round(time.perf_counter() - started, 3)}
+            answer, failure = refusal(message), {"error": message}
+        seconds = round(time.perf_counter() - started, 3)
+        yield asked, answer, {"id": asked.get("id", number), **answer.to_dict(), "seconds": seconds, **failure}
 
 
 def _object(line: str) -> dict[str, Any]:

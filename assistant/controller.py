@@ -10,11 +10,11 @@ from langgraph.graph import END, START, StateGraph
 
 from ..tools.figures import Missing
 from ..tools.linker import Link
-from .answer import Answer, Status, Step, merged
-from .gate import Gate, refusal
+from .answer import Answer, Status, Step, merged, refusal
+from .gate import Gate
 from .planner import Planner, Task
 from .planner.plan import format_plan
-from .replanning import alternatives, as_seen_by, objection
+from .replanning import alternatives, as_seen_by, objection, pruned
 from .toolbox import Toolbox
 
 MAX_STEPS = 8
@@ -63,7 +63,7 @@ class Controller:
         plan = [Task("again")]
         while link and plan[0].tool == "again":
             plan, link = self._planner.plan(link.masked), link.earlier
-        plan = [task for task in plan if task.tool != "again"] or [Task("figure")]
+        plan = pruned([task for task in plan if task.tool != "again"] or [Task("figure")])
         return replace(state, plan=plan, queue=[_Pending(task, task) for task in plan])
 
     def _run(self, state: _Research) -> _Research:

@@ -15,7 +15,7 @@ from ..tools.figures.filing import is_same
 from ..tools.figures.lookup import choices, context, is_idle, stems
 from ..tools.linker import Link, Word
 from ..tools.linker.timing import NEAR, resolve
-from .answer import Answer, Status, fitted
+from .answer import Answer, Status, fitted, refusal
 
 ANSWER_AT = 0.7
 REVIEW_AT = 0.3
@@ -91,10 +91,6 @@ class Gate:
             if period and all(end and end - period.end > _MEMORY for end in ends):
                 if not any(str(period.end.year) in citation.quote for citation in claim.citations):
                     yield f"Nothing in the library covers {period.end.year}. Add the filing for that year."
-
-
-def refusal(reason: str) -> Answer:
-    return Answer(Status.REFUSED, fitted(reason, [], []))
 
 
 def _is_as_printed(fact: Fact) -> bool:

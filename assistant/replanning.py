@@ -21,7 +21,15 @@ def unserved_cues(link: Link, plan: Sequence[Task]) -> list[str]:
         return []
     within = {"growth", "cagr"} if tools & {"average", "gap"} else set()
     within |= {"share"} if "figure" in tools and any(not each.key for each in link.measures) else set()
-    return sorted(cue for cue in link.cues - within if not SERVED_BY[cue] & tools)
+    has_two_sides = len(link.companies) > 1 or len(link.measures) > 1 or (link.earlier and "C1" not in link.slots and "P1" not in link.slots)
+    over_time = {"change", "growth"} if has_two_sides and not link.cues & {"change", "growth"} else set()
+    return sorted(cue for cue in link.cues - within if not SERVED_BY[cue] & (tools - over_time))
+
+
+def pruned(plan: Sequence[Task]) -> list[Task]:
+    """A ranking states its winner's figure, so "and by how much?" needs no task of its own."""
+    is_ranking = plan[0].tool == "rank"
+    return [plan[0], *(task for task in plan[1:] if not (is_ranking and task.tool in FIGURE_TOOLS and not task.slots))]
 
 
 def as_seen_by(task: Task, link: Link, plan: Sequence[Task]) -> Link:
@@ -37,6 +45,13 @@ def as_seen_by(task: Task, link: Link, plan: Sequence[Task]) -> Link:
 
 def objection(task: Task, link: Link) -> str | None:
     """Why a task's result should not be trusted as it is: the question is plainer than the task assumes."""
+    if "gap" in unserved_cues(link, [task]) and task.tool in ("change", "growth"):
+        return "The question sets two things against each other, not two periods."
+    is_over_time = link.cues & {"change", "growth", "cagr"} or len(link.periods) > 1 or link.direction
+    if task.tool == "rank" and len(task.options) > 1 and not is_over_time:
+        return "The question ranks levels, not changes."
+    if task.tool == "rank" and len(task.options) == 1 and link.cues & {"change", "growth"}:
+        return "The question ranks changes, not levels."
     is_plain = len(link.measures) == len(link.companies) == 1 and not link.leftover and not link.cues
     if not is_plain or len(link.periods) > 1 or link.earlier or task.tool in _NEEDS_NO_CUE | {"verify", "explain"}:
         return None
@@ -51,6 +66,9 @@ def alternatives(task: Task, link: Link, plan: Sequence[Task]) -> Iterator[tuple
         if not TOOLS[cue].required:
             yield Task(cue), f"the question also asks for {cue}"
     is_unlisted = not link.measures or any(word.narrows for word in link.leftover)
+    if task.tool == "rank" and (reason := objection(task, link)):
+        by = () if len(task.options) > 1 else ("growth" if "growth" in link.cues else "change",)
+        yield Task("rank", (task.options[0], *by)), reason
     if task.tool in _TEXT_INSTEAD:
         yield Task(_TEXT_INSTEAD[task.tool]), "the figures do not settle it"
     elif task.tool in FIGURE_TOOLS and (is_unlisted or link.leftover or task.tool != "figure"):

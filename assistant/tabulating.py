@@ -11,8 +11,8 @@ from ..tools.figures import Missing, values
 from ..tools.figures.grid import Cell, Grid, peer_warnings, stitched
 from ..tools.figures.request import Subject
 from ..tools.linker import Company, Link, Measure, When
-from .answer import Status
-from .gate import Gate, refusal
+from .answer import Status, refusal
+from .gate import Gate
 from .toolbox import Toolbox
 
 _SHAPES = {"growth": values.growth, "change": values.change, "cagr": values.cagr, "average": values.average}

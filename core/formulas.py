@@ -123,8 +123,9 @@ def write(formula: Formula, name: Callable[[Term], str], rank: int = 0) -> str:
             return name(formula)
         case Number(value, unit):
             return f"{value.normalize():,f}{'%' if unit == 'percent' else ''}"
-        case At(argument):
-            return write(argument, name, rank)
+        case At(argument, period):
+            year = period.end.year if isinstance(period, Period) else period.year or period.date_year
+            return f"{year} {write(argument, name, 4)}"
         case Call(function, argument):
             said = {"avg": "average", "prior": "prior-year", "change": "change in", "abs": "absolute"}
             return f"{said.get(function, function)} {write(argument, name, 4)}"

@@ -137,6 +137,8 @@ def _join(first: PeriodMention, second: PeriodMention, text: str) -> PeriodMenti
         return None
     if first.is_anchored and second.is_anchored and not (first.year and second.date_year):
         return None
+    if "(" in between and second.month and not (second.day or second.is_anchored):
+        return None
     if first.month and not first.is_anchored and second.year and text[second.start].isdigit():
         second = second._replace(year=None, date_year=second.year)
     if (first.quarter or first.half or first.to_date) and second.months == 12:

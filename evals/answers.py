@@ -44,7 +44,7 @@ def outcome(expect: Record, answer: Record) -> str:
 def run(data: Path, assistant: Assistant, details: bool = False) -> Record:
     """Asks every question of the assistant's library. `details` adds each miss to the result."""
     scored = []
-    for asked, answer in ask_all(assistant, data):
+    for asked, _, answer in ask_all(assistant, data):
         if "error" in answer or not isinstance(asked.get("expect"), dict):
             raise InputError(answer.get("error") or f"Question {answer['id']} in {data.name} has no `expect`.")
         scored.append({**asked, "answer": answer, "outcome": outcome(asked["expect"], answer)})

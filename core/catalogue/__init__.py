@@ -95,6 +95,14 @@ class Catalogue(Mapping[str, Entry]):
         deeper = (self.ingredients(each, (*trail, key)) for each in used if each and each != DAYS_IN_PERIOD)
         return list(dict.fromkeys([entry, *(each for found in deeper for each in found)]))
 
+    def said(self, formula: Formula) -> str:
+        """A formula in the entries' names."""
+
+        def name(term: formulas.Term) -> str:
+            return " ".join([*term.qualifiers, self[term.key].name if term.key in self else term.key or ""]).strip()
+
+        return formulas.write(formula, name)
+
     def is_balance(self, key: str) -> bool:
         """Whether it stands at a date, rather than adding up over a period."""
         return all(each.statement in (None, Statement.BALANCE) for each in self.ingredients(key))

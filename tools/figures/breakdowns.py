@@ -8,7 +8,7 @@ from ...core.evidence import Fact
 from ...core.periods import Period
 from ...core.words import words
 from .filing import Filing
-from .lookup import NARROWING, THESAURUS, Query, Wording, context, fits_unit, stems, wording
+from .lookup import NARROWING, THESAURUS, Query, context, fits_unit, naming, stems, wording
 
 _RECONCILING = frozenset(words(THESAURUS["reconciling"]))
 _PARTS = {word: stems(words(text)) for word, text in THESAURUS["parts"].items()}
@@ -46,32 +46,31 @@ def breakdowns(query: Query, kinds: Sequence[str], filing: Filing, period: Perio
 
 def _placings(query: Query, fact: Fact) -> Iterator[tuple[float, tuple[object, ...], str]]:
     """How the cell could be one part's figure: how well it fits, what its fellows share, and its part's name."""
-    title, caption = (fact.table.title, fact.table.caption) if fact.table else ("", "")
-    if _is_named(query, wording(fact.label)):
+    table = fact.table
+    if table is None:
+        return
+    if _is_named(query, fact.label):
         if fact.columns:
             yield 1, ("columns", fact.label), " ".join(fact.columns)
         elif fact.parents:
             yield 1, ("parents", fact.label), fact.parents[-1]
         return
-    odd_columns = [each for each in fact.columns if wording(each).unexplained(_known(query))]
-    if odd_columns or any(wording(each).said & NARROWING - _known(query) for each in fact.parents):
+    known = query.free.union(*query.names, *_PARTS.values())
+    if any(wording(each).unexplained(known) for each in fact.columns):
         return
-    place = ("rows", fact.table.number if fact.table else 0, fact.parents, fact.columns)
-    if any(_is_named(query, wording(each)) for each in (*fact.parents, *fact.columns)):
+    if any(wording(each).said & NARROWING - known for each in fact.parents):
+        return
+    place = ("rows", table.number, fact.parents, fact.columns)
+    if any(_is_named(query, each) for each in (*fact.parents, *fact.columns)):
         yield 1, place, fact.label
-    elif any(all(need & wording(text).every for need in name) for name in query.names for text in (title, caption)):
+    elif any(name and name <= wording(text).every for name in query.names or [query.free] for text in (table.title, table.caption)):
         yield 0.9, place, fact.label
 
 
-def _known(query: Query) -> frozenset[str]:
-    return query.free.union(*query.qualifiers, *(need for name in query.names for need in name), *_PARTS.values())
-
-
-def _is_named(query: Query, said: Wording) -> bool:
-    return any(
-        name and all(need & said.every for need in name) and not said.unexplained(query.free.union(*name, *query.qualifiers, *_PARTS.values()))
-        for name in query.names
-    )
+def _is_named(query: Query, text: str) -> bool:
+    known = query.free.union(*_PARTS.values())
+    name = naming(query, text, known) if query.entry else query.free & wording(text).every or None
+    return name is not None and not wording(text).unexplained(known | name)
 
 
 def _distance(parts: dict[str, Fact], kinds: Sequence[str], whole: Decimal | None) -> float:

@@ -75,7 +75,7 @@ class Evaluation:
         entry = self.catalogue[term.key] if term.key else None
         if entry and entry.key in self.basis.definitions:
             rest = {key: each for key, each in self.basis.definitions.items() if key != entry.key}
-            own = replace(self, basis=replace(self.basis, definitions=rest, closing_balances=False))
+            own = replace(self, basis=replace(self.basis, definitions=rest))
             figure = own.value(_narrowed(self.basis.definitions[entry.key], term), period)
             return figure.in_unit(DAYS) if entry.unit == DAYS else figure
         if entry is None or term.qualifiers:
@@ -92,7 +92,7 @@ class Evaluation:
                 return self._by_formula(term, entry, period)
             except Missing:
                 pass
-        if not term.optional and (figure := self.printed(term, entry, period)):
+        if not (term.optional or entry.adds_up) and (figure := self.printed(term, entry, period)):
             return figure
         if term.optional and reading.has_statement(entry, period, self.filings):
             return number(0).noting(f"The statements show no {entry.name}, so none is counted.")
@@ -125,7 +125,9 @@ class Evaluation:
                 figure = self.value(_closing(formula), period)
                 figure = figure.doubting("The opening balance is not in the library, so the closing one is used.")
         if entry.approximate:
-            figure = figure.doubting(f"No {entry.name} is printed, so it is approximated as {entry.formula.replace('_', ' ')}.")
+            figure = figure.doubting(f"No {entry.name} is printed, so it is approximated as {self.catalogue.said(formula)}.")
+        elif entry.is_line_item and len(figure.operands) > 1:
+            figure = figure.noting(f"No {entry.name} is printed, so it is computed from {len(figure.operands)} rows.")
         return figure.in_unit(entry.unit)
 
     def _by_wording(self, term: Term, entry: Entry | None, period: Period) -> Figure:

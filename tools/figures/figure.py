@@ -120,7 +120,7 @@ def unit_of(operator: str, left: str | None, right: str | None) -> str | None:
         return left or right
     dimension = combine(operator, dimension_of(left), dimension_of(right))
     if dimension is None or (operator in "+-" and DAYS in (left, right) and left != right):
-        raise Missing(f"The formula would combine {left} with {right}, which has no meaning.", is_final=True)
+        raise Missing(f"The formula would combine {left} with {right}, which has no meaning.")
     if dimension in (MONEY, PER_SHARE):
         return currencies[0] + "/share" * (dimension == PER_SHARE)
     if operator in "+-" or (operator == "/" and right is None):

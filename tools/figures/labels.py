@@ -43,15 +43,16 @@ class Rule(NamedTuple):
     may_add: frozenset[str] | None
     unless: frozenset[str]
 
-    def matches(self, label: Label, names: frozenset[str]) -> Iterator[int]:
-        """The rank of each pattern that the label meets. `names` are the company's own words."""
+    def matches(self, label: Label, names: frozenset[str]) -> Iterator[tuple[int, int]]:
+        """For each pattern that the label meets, its rank and the count of other words. `names` are the company's own words."""
         if label.said & self.unless:
             return
         every = label.said | label.aside
         for rank, pattern in enumerate(self.patterns):
             if all(choice & every for choice in pattern) and any(choice & label.said for choice in pattern):
-                if self.may_add is None or not label.said.difference(NOISE, names, self.may_add, *pattern):
-                    yield rank
+                others = label.said.difference(NOISE, names, *pattern)
+                if self.may_add is None or others <= self.may_add:
+                    yield rank, len(others)
 
 
 @cache

@@ -2,10 +2,9 @@
 
 import re
 import tomllib
-from collections.abc import Iterable, Iterator, Sequence
+from collections.abc import Iterable, Sequence
 from datetime import date
-from functools import lru_cache
-from itertools import islice
+from functools import cache, lru_cache
 from pathlib import Path
 from typing import NamedTuple
 
@@ -20,6 +19,9 @@ from .labels import NOISE, read_label, rule_of
 THESAURUS = tomllib.loads(Path(__file__).with_name("thesaurus.toml").read_text("utf-8"))
 
 
+LEAST_SCORE = 0.4
+
+
 def stems(said: Iterable[str]) -> frozenset[str]:
     return frozenset(map(stem, said))
 
@@ -30,13 +32,13 @@ _ALIKE = {word: group for text in THESAURUS["groups"] for group in [stems(words(
 
 
 class Query(NamedTuple):
-    """Each need is a choice of stems, one of which the figure's wording must have."""
-
-    names: tuple[tuple[frozenset[str], ...], ...]
-    """The ways to say the measure, if there is one."""
+    entry: Entry | None
+    names: tuple[frozenset[str], ...]
+    """The stems of each phrase that names the measure."""
     qualifiers: tuple[frozenset[str], ...]
+    """For each qualifying word, the stems that can stand for it."""
     free: frozenset[str]
-    """Words that may be there besides."""
+    """The stems that a label may have without being another figure's."""
     unit: str | None
 
 
@@ -49,14 +51,20 @@ def query_for(
     entry: Entry | None, qualifiers: Sequence[str], typed: str = "", unit: str | None = None, free: Sequence[str] = ()
 ) -> Query:
     needs = tuple(choices(word) for word in qualifiers if not is_idle(word))
+    known = stems(free).union(*needs)
     if entry is None:
-        return Query(((),), needs, stems(free), unit)
-    rule = rule_of(entry)
-    phrases = [entry.name, typed, *(p for each in entry.synonyms for p in islice(spellings(each), 40))]
-    said = [[{word} for word in words(phrase)] for phrase in ([typed] if entry.is_line_item else phrases)]
-    patterns = (tuple(filter(None, (stems(c) - _NOISE for c in each))) for each in (*rule.patterns, *said))
-    names = tuple(dict.fromkeys(filter(None, patterns)))
-    return Query(names, needs, stems([*free, *(rule.may_add or ())]), unit or entry.unit)
+        return Query(None, (), needs, known, unit)
+    own = stems(words(typed)) - _NOISE
+    return Query(entry, (*_names(entry), *([own] if own and needs else ())), needs, known, unit or entry.unit)
+
+
+@cache
+def _names(entry: Entry) -> tuple[frozenset[str], ...]:
+    """A lone "profit" or "earnings" in a title says too little, unless it is a whole label too."""
+    phrases = [words(phrase) for pattern in (entry.name, *entry.synonyms) for phrase in spellings(pattern)]
+    labels = {word for pattern in rule_of(entry).patterns if len(pattern) == 1 for word in pattern[0]}
+    telling = (said for said in phrases if len(said) > 1 or said[0] in labels or len(said[0]) < 5 or not labels and not entry.is_line_item)
+    return tuple(dict.fromkeys(stems(said) - (_NOISE - {"net"}) for said in telling))
 
 
 class Wording(NamedTuple):
@@ -85,11 +93,11 @@ def search(query: Query, facts: Iterable[Fact], document: Document) -> list[Matc
     """Best first. A score is 1 where the question and the row say the same, and falls with each difference."""
     free = query.free | stems(words(document.company or ""))
     scored = (
-        Match(max(_scores(query, fact, free), default=0), fact)
+        Match(_score(query, fact, free), fact)
         for fact in facts
         if query.unit is None or fits_unit(fact, query.unit)
     )
-    return sorted((match for match in scored if match.score > 0.3), key=lambda match: -match.score)
+    return sorted((match for match in scored if match.score > LEAST_SCORE), key=lambda match: -match.score)
 
 
 @lru_cache(maxsize=1_000)
@@ -118,28 +126,43 @@ def fits_unit(fact: Fact, unit: str) -> bool:
     return dimension_of(fact.unit) == dimension_of(unit) and (fact.unit == PERCENT) == (unit == PERCENT)
 
 
-def _scores(query: Query, fact: Fact, free: frozenset[str]) -> Iterator[float]:
+def naming(query: Query, text: str, free: frozenset[str]) -> frozenset[str] | None:
+    """The stems by which a label or heading names the query's measure; None if it does not name it."""
+    said = wording(text)
+    if query.entry and query.entry.is_line_item:
+        label = read_label(text)
+        rest = label._replace(said=frozenset(w for w in label.said if not any(stem(w) in n for n in query.qualifiers)))
+        names = frozenset(word for word in label.said if stem(word) in free or is_idle(word))
+        if any(True for _ in rule_of(query.entry).matches(rest, names)):
+            return said.said
+        if not query.qualifiers:
+            return None
+    return max((name for name in query.names if name and name <= said.every), key=len, default=None)
+
+
+def _score(query: Query, fact: Fact, free: frozenset[str]) -> float:
     label, above = wording(fact.label), [wording(text) for text in (*fact.parents, *fact.columns)]
-    if fact.table:
-        title = wording(fact.table.title)
-        far = wording(fact.table.caption).every | wording(fact.table.section.rpartition(">")[2]).every
-    else:
-        title, far = wording(""), wording(fact.quote).every
+    title, caption = (fact.table.title, fact.table.caption) if fact.table else ("", fact.quote)
     near = label.every.union(wording(fact.entity or "").every, *(each.every for each in above))
-    titled = near | title.every
-    anywhere = titled | far
+    titled = near | wording(title).every
+    anywhere = titled | wording(caption).every | wording(fact.table.section if fact.table else "").every
     if not all(need & anywhere for need in query.qualifiers):
-        return
-    for name in query.names:
-        needs = (*name, *query.qualifiers)
-        if not needs or not all(need & anywhere for need in name) or not any(need & titled for need in needs):
-            continue
-        known = free.union(*needs, _dates(fact.period.end) if fact.period else ())
-        distance = max(0 if need & near else 0.06 if need & titled else 0.16 for need in needs)
-        if name and query.qualifiers and not any(need & titled for need in query.qualifiers):
-            distance = 0.4  # A caption that mentions a segment does not make every row that segment's.
-        odd = _oddness(fact, label, above, title, known) if fact.table else _prose_oddness(label, known)
-        yield 1 - distance - odd - 0.1 * (fact.unit == PERCENT and query.unit is None) - 0.1 * (not fact.value)
+        return 0
+    distances = [0 if need & near else 0.06 if need & titled else 0.16 for need in query.qualifiers]
+    if query.entry:
+        places = [(0, text) for text in (fact.label, *fact.parents[::-1], *fact.columns)]
+        places = [*places, (0.06, title), (0.16, caption)] if query.qualifiers else places[:1]
+        named = next(((d, name) for d, text in places if (name := naming(query, text, free)) is not None), None)
+        if named is None:
+            return 0
+        # A caption that mentions a segment does not make every row that segment's.
+        distances = [named[0], *([0.4] if distances and min(distances) > 0.1 else distances)]
+        free |= named[1]
+    elif not distances or min(distances) > 0.1:
+        return 0
+    known = free.union(_dates(fact.period.end) if fact.period else ())
+    odd = _oddness(fact, label, above, wording(title), known) if fact.table else _prose_oddness(label, known)
+    return 1 - max(distances) - odd - 0.1 * (fact.unit == PERCENT and query.unit is None) - 0.1 * (not fact.value)
 
 
 def _oddness(fact: Fact, label: Wording, above: Sequence[Wording], title: Wording, known: frozenset[str]) -> float:

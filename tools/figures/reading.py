@@ -13,7 +13,7 @@ from ...core.quantities import write_quantity
 from ...core.words import words
 from .figure import Figure, calculate
 from .filing import Filing, printed_as
-from .lookup import THESAURUS, Match, Query, search
+from .lookup import LEAST_SCORE, THESAURUS, Match, Query, search
 
 _WHOLE_COMPANY = frozenset(words(THESAURUS["whole_company"]))
 _TOO_CLOSE_TO_CALL = 0.045
@@ -80,6 +80,7 @@ def from_wording(query: Query, entry: Entry | None, period: Period, filings: Seq
         for filing in filings
         for match in search(query, filing.facts_for(period), filing.document)
     ]
+    matches = [match for match in matches if match.score > LEAST_SCORE]
     if not matches:
         return None
     best = max(matches, key=lambda match: round(match.score, 2))
@@ -99,9 +100,12 @@ def _weighed(match: Match, query: Query, entry: Entry | None, period: Period) ->
     if fact.period is None:
         score -= 0.08 if fact.table else 0.15
     elif entry and entry.is_line_item and fact.period.months != as_stated(entry, period).months:
-        score -= 0.35
-    if entry and entry.is_line_item and not query.qualifiers and not _speaks_for_company(fact):
-        score -= 0.25
+        score -= 0.35 if query.qualifiers else 1
+    if entry and entry.is_line_item and not query.qualifiers:
+        # The statement's own rows have been tried by stricter rules, and so have their parts.
+        is_tried = fact.table is not None and fact.table.statement is entry.statement
+        is_doubtful = entry.within or fact.columns or (fact.parents and entry.unit == "money")
+        score -= 1 if is_tried else 0 if _speaks_for_company(fact) else 0.35 if is_doubtful else 0.2
     return Match(score, fact)
 
 

@@ -7,7 +7,7 @@ from functools import cached_property
 from itertools import groupby
 
 from ...core import formulas
-from ...core.catalogue import DAYS_IN_PERIOD, Entry
+from ...core.catalogue import Entry
 from ...core.evidence import Claim
 from ...core.formulas import Formula, Term
 from ...core.periods import Period, write_date
@@ -19,6 +19,7 @@ from ..linker.timing import NEAR, resolve
 from .evaluation import Basis
 from .figure import Figure, Missing
 from .figures import Figures
+from .lookup import is_idle
 from .reading import describe
 
 MOST_FIGURES = 60
@@ -46,8 +47,7 @@ class Request:
         if {"rate", "coupon", "margin", "yield"} & {word.word for word in link.leftover}:
             unit = PERCENT
         markers = link.markers
-        is_closing = "closing" in markers or any(when.mention and when.mention.at_end for when in link.periods)
-        return Basis(link.definitions, is_closing and "using" in markers, unit, said, link.sources, "original" in markers)
+        return Basis(link.definitions, "closing" in markers, unit, said, link.sources, "original" in markers)
 
     def asking(self, link: Link) -> "Request":
         return Request(self.figures, link, self._guess)
@@ -165,7 +165,7 @@ class Request:
         if every and self.link.earlier and subject.measure in self.link.earlier.measures:
             readings.append((lambda: self.formula(None, every), None))
         if every:
-            readings.append((self._guessed, lambda: f'"{self._guessed().text}" was taken to mean {self._name(self._guessed())}.'))
+            readings.append((self._guessed, lambda: f'"{self._guessed().text}" was taken to mean {self.catalogue.said(self._guessed())}.'))
         return readings
 
     def _guessed(self) -> Term:
@@ -175,7 +175,7 @@ class Request:
         return Term(guess.key, text=guess.text)
 
     def formula(self, measure: Measure | None, qualifiers: Sequence[Word]) -> Formula:
-        said = tuple(word.word for word in qualifiers)
+        said = tuple(word.word for word in qualifiers if not is_idle(word.word))
         base = measure.formula if measure else Term(None)
         return formulas.substitute(base, lambda term: replace(term, qualifiers=(*term.qualifiers, *said)))
 
@@ -224,13 +224,9 @@ class Request:
         if not figure.steps or not subject.measure:
             return []
         formula = subject.measure.formula if entry is None else self.link.definitions.get(entry.key)
-        if entry and formula is None and entry.parsed and len({fact.label for fact in figure.operands}) > 1:
+        if entry and formula is None and not entry.is_line_item:
             formula = entry.parsed
-        return [f"Defined as {formulas.write(formula, self._name)}."] if formula else []
-
-    def _name(self, term: Term) -> str:
-        own = self.catalogue[term.key].name if term.key and term.key != DAYS_IN_PERIOD else term.key or ""
-        return " ".join([*term.qualifiers, own]).strip()
+        return [f"Defined as {self.catalogue.said(formula)}."] if formula else []
 
     def claim(self, text: str, figure: Figure, subjects: Sequence[Subject], has_value: bool = True) -> Claim:
         notes = [*figure.notes, *self.definitions(subjects[0], figure), *year_end_note([s.company for s in subjects])]

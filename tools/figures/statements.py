@@ -10,10 +10,13 @@ from ...core.evidence import Document, Fact, Statement
 from ...core.periods import Period
 from ...core.units import dimension_of
 from ...core.words import words
+from ..linker.companies import name_words
 from .figure import Figure, aggregate
 from .labels import Label, joined, read_label, rule_of
 
-_ZONES = [{"current", "noncurrent"}, {"asset", "liability"}, {"operating", "investing", "financing"}]
+_SIDES, _ACTIVITIES = frozenset({"asset", "liability"}), frozenset({"operating", "investing", "financing"})
+_ZONES = [frozenset({"current", "noncurrent"}), _SIDES, _ACTIVITIES]
+_MOST_KINDS = 4
 _WHOLE_COLUMN = frozenset({"total", "group", "consolidated", "restated", "reported", "gaap", "statutory"})
 _LOSS, _GAIN = frozenset({"loss", "used", "deficit"}), frozenset(words("income profit earnings provided generated from gain"))
 
@@ -43,8 +46,9 @@ class Statements:
     def __init__(self, document: Document, facts: Sequence[Fact]) -> None:
         self._document = document
         self._names = frozenset(words(document.company or ""))
+        self._first_name = name_words(document.company or document.name)[0]
         self._tables: dict[Statement, list[list[Row]]] = {}
-        self._matched: dict[Entry, list[list[tuple[int, Row]]]] = {}
+        self._matched: dict[Entry, list[list[tuple[tuple[int, int], Row]]]] = {}
         by_table: dict[tuple[Statement, int], list[Fact]] = {}
         for fact in facts:
             if fact.table and fact.table.statement and fact.entity is None:
@@ -68,35 +72,48 @@ class Statements:
             if cells and entry.adds_up:
                 return _sum_of_rows(figures)
             if cells:
-                ranks = [(rank, not cell.is_total) for rank, _, cell in cells]
+                ranks = [(pattern, not cell.is_total, others) for (pattern, others), _, cell in cells]
                 best = [figure for figure, rank in zip(figures, ranks, strict=True) if rank == min(ranks)]
                 if len({figure.value for figure in best}) > 1:
                     return best[-1].doubting(f"More than one row could be {entry.name}.")
                 return best[0]
-        return None
+        return self._sum_under_heading(entry, period)
+
+    def _sum_under_heading(self, entry: Entry, period: Period) -> Figure | None:
+        """Some balance sheets list inventories by kind, under a heading with no total."""
+        rule = rule_of(entry)
+        rows = self.rows(Statement.BALANCE) if entry.within and rule.may_add is not None else []
+        under = [r for r in rows if r.first.parents and any(rule.matches(read_label(r.first.parents[-1]), self._names))]
+        cells = [cell for row in under if (cell := self._cell(entry, row, period))]
+        if not 1 < len(cells) <= _MOST_KINDS or any(cell.is_total for cell in cells):
+            return None
+        return aggregate("table_sum", [Figure.of(cell) for cell in cells])
 
     def _tables_of(self, entry: Entry) -> list[list[Row]]:
         return self._tables.get(entry.statement, []) if entry.statement else []
 
-    def _matches(self, entry: Entry) -> list[list[tuple[int, Row]]]:
+    def _matches(self, entry: Entry) -> list[list[tuple[tuple[int, int], Row]]]:
         if entry not in self._matched:
             self._matched[entry] = [
-                [(rank, row) for row in rows if (rank := self._rank(entry, row)) is not None]
-                for rows in self._tables_of(entry)
+                [(rank, row) for row in rows if (rank := self._rank(entry, row))] for rows in self._tables_of(entry)
             ]
         return self._matched[entry]
 
-    def _rank(self, entry: Entry, row: Row) -> int | None:
+    def _rank(self, entry: Entry, row: Row) -> tuple[int, int] | None:
         rule, within = rule_of(entry), set(words(entry.within))
         if any(within & kinds and row.zone & kinds and not within & row.zone & kinds for kinds in _ZONES):
             return None
-        if row.first.parents and read_label(row.first.parents[-1]).said & rule.unless - {"net", "total"}:
-            if len(row.label.said) < 4 and "total" not in row.label.said and not entry.adds_up:
-                return None
+        if entry.unit != "money" and any(read_label(each).said & rule.unless for each in row.first.parents[-1:]):
+            return None
         readings = [row.label] if rule.may_add is None and entry.unit == "money" else row.readings()
-        ranks = [rank for label in readings for rank in rule.matches(label, self._names)]
-        concept = (row.first.concept or "").partition(":")[2]
-        return min(ranks, default=len(rule.patterns) if concept in entry.concepts else None)
+        ranks = [rank for label in readings for rank in rule.matches(self._attributed(label), self._names)]
+        is_tagged = (row.first.concept or "").partition(":")[2] in entry.concepts and not row.first.columns
+        return min(ranks, default=(len(rule.patterns), 0) if is_tagged else None)
+
+    def _attributed(self, label: Label) -> Label:
+        """ "Total Acme shareholders' equity" is the equity attributable to them."""
+        is_named = self._first_name in label.said and not label.said.isdisjoint({"equity", "deficit"})
+        return label._replace(said=label.said | {"attributable"}) if is_named else label
 
     def _cell(self, entry: Entry, row: Row, period: Period) -> Fact | None:
         cells = [
@@ -131,7 +148,8 @@ def _signed(entry: Entry, cell: Fact, row: Row, rows: Sequence[Row]) -> Decimal:
     if entry.sign == "tax":
         return _tax_expense(cell, rows)
     every = row.label.said | row.label.aside
-    is_bare_loss = every & _LOSS and not every & _GAIN and all(fact.value >= 0 for fact in row.facts)
+    can_be_gain = not _GAIN.isdisjoint(words(" ".join([*entry.labels, entry.may_add])))
+    is_bare_loss = can_be_gain and every & _LOSS and not every & _GAIN and all(fact.value >= 0 for fact in row.facts)
     return -cell.value if is_bare_loss else cell.value
 
 
@@ -145,26 +163,39 @@ def _tax_expense(cell: Fact, rows: Sequence[Row]) -> Decimal:
 
 
 def _zoned(rows: list[Row], statement: Statement) -> list[Row]:
-    """A row's zone is named by its headings, or else by the next total below it."""
     if statement not in (Statement.BALANCE, Statement.CASH_FLOW):
         return rows
-    zones = _ZONES[:2] if statement is Statement.BALANCE else _ZONES[2:]
-    is_classified = any({"total", "current"} <= row.label.said for row in rows)
-    zoned, below = [], set[str]()
+    kinds = _SIDES if statement is Statement.BALANCE else _ACTIVITIES
+    zones = [set(side) for side in _sides(rows, kinds)]
+    if statement is Statement.BALANCE:
+        for zone, term in zip(zones, _terms(rows), strict=True):
+            zone.update(term)
+    return [replace(row, zone=frozenset(zone)) for row, zone in zip(rows, zones, strict=True)]
+
+
+def _sides(rows: Sequence[Row], kinds: frozenset[str]) -> list[frozenset[str]]:
+    """Asset or liability, or which activity: as the row's headings say, or else the next total below it."""
+    sides, below = [], frozenset[str]()
     for row in reversed(rows):
-        said = row.label.said
-        if said & {"total", "activity"} and (named := _named(said, zones)) and not said & {"other", "lease", "intangible"}:
-            below = named | ({"noncurrent"} if is_classified and not named & _ZONES[0] and len(zones) > 1 else set())
-        above = set[str]()
-        for parent in row.first.parents:
-            heading = _named(read_label(parent).said, zones)
-            above = heading | {word for kinds in zones if not heading & kinds for word in above & kinds}
-        zone = above | {word for kinds in zones if not above & kinds for word in below & kinds}
-        zoned.append(replace(row, zone=frozenset(zone)))
-    return zoned[::-1]
+        if row.label.said & {"total", "activity"} and row.label.said & kinds:
+            below = _side(row.label.said, kinds)
+        headed = (_side(read_label(parent).said, kinds) for parent in row.first.parents)
+        sides.append(next(filter(None, headed), below))
+    return sides[::-1]
 
 
-def _named(said: frozenset[str], zones: Sequence[set[str]]) -> set[str]:
-    said = said | ({"noncurrent"} if {"long", "term"} <= said else set())
-    named = {word for kinds in zones if len(said & kinds) == 1 for word in said & kinds}
-    return named if named & (_ZONES[1] | _ZONES[2]) else set()
+def _side(said: frozenset[str], kinds: frozenset[str]) -> frozenset[str]:
+    return said & kinds if len(said & kinds) < 2 else kinds & {"liability"}
+
+
+def _terms(rows: Sequence[Row]) -> list[set[str]]:
+    """A current block runs from its heading, or else the total before, to its own total."""
+    headings = [frozenset().union(*(read_label(each).said for each in row.first.parents[-2:])) for row in rows]
+    current = {n for n, said in enumerate(headings) if "current" in said and "noncurrent" not in said}
+    totals = [n for n, row in enumerate(rows) if "total" in row.label.said and row.label.said & {*_SIDES, "equity"}]
+    for before, stop in zip([-1, *totals], totals, strict=False):
+        if "current" in rows[stop].label.said and len(rows[stop].label.said) == 3:
+            current |= set(range(min((n for n in current if before < n <= stop), default=before + 1), stop + 1))
+    if current:
+        return [{"current" if n in current else "noncurrent"} for n in range(len(rows))]
+    return [{"current"} if r.label.said & {"current", "short"} else {"noncurrent"} if "long" in r.label.said else set() for r in rows]

@@ -56,7 +56,7 @@ def _is_aside(text: str, clause: Sequence[Span], question: Sequence[Span]) -> bo
     if is_asking or Kind.NUMBER in kinds or NARROWING.intersection(said) or not elsewhere & _SLOTS:
         return False
     if any(said[: len(opening)] == opening for opening in ROLE_PLAY) and (Kind.MEASURE in elsewhere or Kind.MEASURE not in kinds):
-        return Kind.OPERATOR not in kinds
+        return not any(span.is_a(Kind.OPERATOR, "+", "*", "/", "%") for span in clause)
     has_subject = Kind.MEASURE in kinds or (kinds & _SLOTS and Kind.MEASURE not in elsewhere)
     return not has_subject and not ASIDE.isdisjoint(said)
 
@@ -95,6 +95,22 @@ def _with_activities(spans: Sequence[Span]) -> list[Span]:
 
 def _as_measure(span: Span, key: str) -> Span:
     return span.turned(Kind.MEASURE, Measure(Term(key), key.replace("_", " ")))
+
+
+def is_basis(span: Span) -> bool:
+    return span.is_a(Kind.FUNCTION, "closing") or span.is_a(Kind.CUE, "average")
+
+
+def settle_basis(spans: Sequence[Span], asked: Sequence[Measure]) -> list[Span]:
+    """ "On average equity" and "on year-end balances" say how to compute; "at year end" only says when."""
+    keys, settled = {measure.key for measure in asked}, list(spans)
+    for at, span in enumerate(spans):
+        if is_basis(span):
+            after = next((each for each in spans[at + 1 :] if each.value not in ("total", "of", "the")), span)
+            is_method = after.value in ("balance", "basis") or (after.kind is Kind.MEASURE and after.value.key not in keys)
+            if is_method == (span.kind is Kind.CUE):
+                settled[at] = span.turned(Kind.FILLER)
+    return settled
 
 
 def leftover(text: str, spans: Sequence[Span]) -> Iterator[Word]:

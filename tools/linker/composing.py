@@ -9,7 +9,7 @@ from typing import NamedTuple
 from ...core import formulas
 from ...core.catalogue import DAYS_IN_PERIOD, Catalogue
 from ...core.errors import InputError
-from ...core.formulas import Binary, Formula, Number
+from ...core.formulas import At, Binary, Formula, Number
 from ...core.quantities import DAYS, PERCENT
 from ...core.units import dimension
 from .clauses import split
@@ -94,7 +94,7 @@ def _formulas(pieces: Sequence[Piece], catalogue: Catalogue) -> Iterator[_Found]
 def _read(run: Sequence[Piece], catalogue: Catalogue) -> _Found | None:
     if run[-1].symbol not in ("", ")") or run[0].symbol not in ("", "(") or not _is_arithmetic(run):
         return None
-    names = {f"x{n}": piece.operand for n, piece in enumerate(run) if piece.operand}
+    names = {f"x{n}": _pinned(piece, run) for n, piece in enumerate(run) if piece.operand}
     written = ""
     for n, piece in enumerate(run):
         # After a pause, an operator takes all that came before it: "a less b, divided by c".
@@ -114,6 +114,14 @@ def _read(run: Sequence[Piece], catalogue: Catalogue) -> _Found | None:
     elif any(value in (360, 365, 366) for value in constants):
         unit = DAYS
     return _Found(formula, run[0].start, max(piece.stop for piece in run), unit)
+
+
+def _pinned(piece: Piece, run: Sequence[Piece]) -> Formula:
+    """An operand keeps a date of its own only where that differs from the others'."""
+    operand = piece.operand or Number(Decimal(0))
+    dated = [each.date[2:] for each in run if each.date]
+    is_own = len(set(dated)) > 1 or (piece.owns_date and len(dated) == 1)
+    return At(operand, piece.date) if piece.date and is_own else operand
 
 
 def _is_arithmetic(run: Sequence[Piece]) -> bool:

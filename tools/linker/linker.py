@@ -77,7 +77,8 @@ class Linker:
         composed = compose(question, spans, self.catalogue, previous)
         measures, doubts = self._measures(composed)
         doubts += self._suppose(measures, composed.definitions)
-        spans = composed.spans
+        spans = clauses.settle_basis(composed.spans, measures)
+        periods = timing.periods_of(spans, earlier.periods if earlier else ())
         named = [span.value for span in spans if span.kind is Kind.COMPANY]
         link = Link(
             question,
@@ -88,8 +89,8 @@ class Linker:
             terms=terms,
             companies=tuple(dict.fromkeys(each[0] for each in named if len(each) == 1)),
             candidates=tuple(company for each in named if len(each) > 1 for company in each),
-            periods=tuple(timing.periods_of(spans, earlier.periods if earlier else ())),
-            is_range=timing.is_range(spans),
+            periods=tuple(periods),
+            is_range=timing.is_range(spans, periods),
             years=next((span.value for span in spans if span.kind is Kind.YEARS), 0),
             measures=tuple(self._with_line_items(each, composed.definitions) for each in measures),
             definitions=composed.definitions,
@@ -109,7 +110,7 @@ class Linker:
         found: dict[Formula, tuple[Measure, bool]] = {}
         is_method = False
         for span in composed.spans:
-            is_method |= span.is_a(Kind.MARKER, "using", "defines") and bool(found)
+            is_method |= bool(found) and (span.is_a(Kind.MARKER, "using", "defines") or clauses.is_basis(span))
             if span.kind is Kind.MEASURE:
                 key = span.value.key
                 measure = replace(span.value, unit=composed.units.get(key)) if key else span.value

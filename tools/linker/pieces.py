@@ -6,7 +6,8 @@ from decimal import Decimal
 from typing import NamedTuple
 
 from ...core.catalogue import Catalogue
-from ...core.formulas import At, Binary, Call, Formula, Number, Term
+from ...core.formulas import Binary, Call, Formula, Number, Term
+from ...core.period_mentions import PeriodMention
 from ...core.quantities import PERCENT
 from .link import Measure, When
 from .spans import Kind, Span
@@ -26,6 +27,9 @@ class Piece(NamedTuple):
     is_weak: bool = False
     """The word is as often prose as arithmetic."""
     after_pause: bool = False
+    date: PeriodMention | None = None
+    owns_date: bool = False
+    """The date can only be this operand's. One at either end of a formula may be the whole question's."""
 
 
 @dataclass
@@ -142,11 +146,11 @@ def _operand(text: str, phrase: _Phrase, catalogue: Catalogue, taxed: bool, is_i
                 stop = max([stop, *(each.stop for each in dates)])
         elif span.is_a(Kind.CUE, "change") and is_inner:
             formula = Call("change", formula)
-    when: When | None = dates[-1].value if dates else None
-    if when and when.mention is None and when.back == 12:
+    whens: list[When] = [each.value for each in dates]
+    if whens and whens[-1].mention is None and whens[-1].back == 12 and dates[-1].start < stop:
         formula = Call("prior", formula)
-    elif when and when.mention and when.mention.is_anchored and (is_inner or len(dates) == 1):
-        if len(dates) == 1 or isinstance(formula, Call):
-            years = [each.value.mention for each in dates if each.value.mention]
-            formula = At(formula, max(years, key=lambda mention: mention.year or mention.date_year or 0))
+    years = [when.mention for when in whens if when.mention and when.mention.is_anchored]
+    if len(years) == 1 or (years and isinstance(formula, Call)):
+        latest = max(years, key=lambda mention: mention.year or mention.date_year or 0)
+        return Piece(start, stop, operand=formula, date=latest, owns_date=is_inner and dates[0].start < start)
     return Piece(start, stop, operand=formula)

@@ -2,6 +2,7 @@
 
 from collections.abc import Sequence
 from datetime import date, timedelta
+from itertools import pairwise
 
 from ...core.evidence import ANNUAL_FORMS, INTERIM_FORMS, Document
 from ...core.period_mentions import PeriodMention
@@ -13,6 +14,7 @@ from .spans import Kind, Span
 NEAR = timedelta(days=28)
 """How far a period's last day may lie from the month-end it stands for. Twelve-week quarters drift this far."""
 
+_AGAINST = ("from", "vs", "versus", "than", "against", "with", "to", "on", "/")
 _FORMS = {"annual": ANNUAL_FORMS, "interim": INTERIM_FORMS}
 
 
@@ -37,11 +39,13 @@ def periods_of(spans: Sequence[Span], earlier: Sequence[When]) -> list[When]:
     outer = [when for when in (*dated, *earlier[::-1]) if when.mention]
     periods: list[When] = []
     modifiers: list[PeriodMention] = []
+    is_compared = any(a.value in _AGAINST for a, b in pairwise(s for s in spans if s.value != "the") if b.kind is Kind.PERIOD)
     for when in asked:
         mention = when.mention
         if mention is None:
             base = When(anchored[0]) if anchored else next(iter(dated or earlier[::-1]), When(months=when.months))
             back = when.back or (when.months if anchored else 0)
+            periods += [base] * (is_compared and len(asked) == 1 and bool(back))
             periods.append(base._replace(back=base.back + back) if back else when)
         elif mention.is_anchored:
             periods.append(when)
@@ -78,11 +82,11 @@ def _completed(part: PeriodMention, whole: PeriodMention) -> PeriodMention:
     return whole._replace(months=part.months or whole.months, weeks=part.weeks, to_date=part.to_date)
 
 
-def is_range(spans: Sequence[Span]) -> bool:
+def is_range(spans: Sequence[Span], periods: Sequence[When]) -> bool:
     places = [at for at, span in enumerate(spans) if span.kind is Kind.PERIOD]
-    if len(places) != 2:
+    if len(places) < 2 or len(periods) != 2:
         return any(span.value == "since" for span in spans)
-    around = [span.value for span in spans[max(places[0] - 1, 0) : places[1]] if isinstance(span.value, str)]
+    around = [span.value for span in spans[max(places[0] - 1, 0) : places[-1]] if isinstance(span.value, str)]
     return any(word in ("to", "through", "thru", "-", "between", "until") for word in around)
 
 
