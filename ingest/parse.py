@@ -13,11 +13,13 @@ from .identity import identify
 from .layout import Layout
 from .parsed import ParsedDocument
 from .prose import read_prose
+from .readers.docx import read_docx
 from .readers.html import read_html
 from .readers.limits import MAX_FILE_BYTES, MAX_UNPACKED_BYTES, check_pages, check_size
 from .readers.markdown import read_markdown
 from .readers.pdf import read_pdf
 from .readers.text import read_text
+from .readers.xlsx import read_xlsx
 from .sections import find_sections
 from .tables import read_tables
 
@@ -25,6 +27,8 @@ _Reader = Callable[[bytes, str], Layout]
 _READERS: dict[str, _Reader] = {
     ".pdf": read_pdf,
     **dict.fromkeys([".htm", ".html", ".xhtml"], read_html),
+    ".docx": read_docx,
+    **dict.fromkeys([".xlsx", ".xlsm"], read_xlsx),
     ".txt": read_text,
     **dict.fromkeys([".md", ".markdown"], read_markdown),
 }

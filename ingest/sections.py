@@ -26,6 +26,10 @@ _LISTED = re.compile(r"(?:\s|\.\.)(?:[A-Z]-)?\d{1,3}$")
 _SMALL_WORDS = frozenset("a an and as at by for from in of on or per the to vs. versus with & - – —".split())
 _STATEMENTS = "Financial Statements"
 _LONGEST_HEADING, _LONGEST_SUBHEADING = 150, 70
+_LONGEST_OVERFLOW = 32
+_STATEMENT_IN_LIST = re.compile(r"\W*(?:Consolidated (?:Statement|Balance)|Notes to Cons)")
+_NOT_IN_HEADINGS = re.compile(r"[$£€¥%☐☑☒]|\d,\d")
+_RUN_IN = re.compile(r"(?:Item|ITEM|Note|NOTE) \d\d?[A-C]?\. [A-Z][^.]{3,140}(?=\. [A-Z])")
 _EDGE_LINES = 3
 _RUNNING_PAGES = 4
 
@@ -62,6 +66,8 @@ class _Outline:
     item: str = ""
     note: int | None = None
     """The last Note's number: 0 before the first, None outside the notes."""
+    style: str = ""
+    """What the Notes' numbers follow, which tells them from the numbered parts within them."""
     seen: set[str] = field(default_factory=set)
 
     def read(self, line: _Line, is_running: bool) -> bool:
@@ -101,15 +107,17 @@ class _Outline:
         match = _NOTE.fullmatch(line.text) if line.text[0] in "N(123456789" else None
         if not match or _continues(line.previous):
             return False
-        number, is_named = int(match[2]), bool(match[1])
-        if is_named:
+        number, style = int(match[2]), "Note" if match[1] else line.text[0] if line.text[0] == "(" else ""
+        if self.note and style != self.style and not (match[1] and number == 1):
+            return False
+        if match[1]:
             in_order = number == 1 or 0 < number - (self.note or 0) <= 4
         else:
-            in_order = self.note is not None and 0 < number - self.note <= 2 and _is_bare_note(line, match[3])
-        title = _heading_part(match[3] or line.following)
+            in_order = self.note is not None and 0 < number - self.note <= 3 and _is_bare_note(line, match[3])
+        title = _heading_part(_with_overflow(match[3], line) if match[3] else line.following)
         if not in_order or not title or _LISTED.search(title):
             return False
-        self.note = number
+        self.note, self.style = number, style
         self._enter_statements()
         return self._open(1, f"Note {number}. {title}")
 
@@ -124,6 +132,8 @@ class _Outline:
         if match["part"]:
             is_outer = not self.note and (not self.item or self.item in ("15", "16"))
             return is_outer and not line.in_grid and self._open(0, title)
+        if _is_listed_statement(line):
+            return False
         if match["statement"] and self.note and not re.match(r"(?i)company|parent", title):
             return self._open(2, title)
         if match["notes"] and self.note:
@@ -144,8 +154,12 @@ def _short_lines(page: Page) -> Iterator[_Line]:
     lines = page.text.split("\n")
     offset, previous = 0, ""
     for line, following in zip(lines, [*lines[1:], ""], strict=True):
-        if 3 < len(line) <= _LONGEST_HEADING and not line[0].islower() and (text := " ".join(line.split())):
-            yield _Line(offset, text, previous, following.strip(), offset in in_grids)
+        # A numbered heading may run on into its first paragraph.
+        run_in = _RUN_IN.match(line)
+        text = run_in[0] if run_in else line
+        if 3 < len(text) <= _LONGEST_HEADING and not text[0].islower() and (text := " ".join(text.split())):
+            after = line[run_in.end() + 2 :] if run_in else following.strip()
+            yield _Line(offset, text, previous, after, offset in in_grids)
         offset += len(line) + 1
         previous = line
 
@@ -175,12 +189,23 @@ def _continues(previous: str) -> bool:
 
 
 def _is_bare_note(line: _Line, title: str | None) -> bool:
-    """A number without the word "Note" may as well start a footnote or a list item."""
-    return (
-        bool(title)
-        and len(line.text) <= 100
-        and line.text[-1] not in ".,;"
-        and not line.following[:1].islower()
+    """A number without the word "Note" may as well start a footnote, a list item or a date."""
+    if not title or len(line.text) > 100 or line.text[-1] in ".,;" or any(map(str.isdigit, title[:14])):
+        return False
+    return not line.following[:1].islower() or len(line.following) <= _LONGEST_OVERFLOW
+
+
+def _with_overflow(title: str, line: _Line) -> str:
+    overflows = line.following[:1].islower() and len(line.following) <= _LONGEST_OVERFLOW
+    return f"{title} {line.following}" if overflows else title
+
+
+def _is_listed_statement(line: _Line) -> bool:
+    """An index names one statement after another."""
+    return bool(
+        _STATEMENT_IN_LIST.match(line.following)
+        or _STATEMENT_IN_LIST.match(line.previous)
+        and "otes" in line.text
     )
 
 
@@ -190,7 +215,7 @@ def _is_subheading(line: _Line) -> bool:
         return False
     if len(line.following) < max(45, len(text) + 10) or not line.following[0].isupper():
         return False
-    if _continues(line.previous) or "$" in text or text.lower() == "table of contents":
+    if _continues(line.previous) or _NOT_IN_HEADINGS.search(text) or text.lower() == "table of contents":
         return False
     words = text.split()
     is_titled = all(not word[0].islower() or word in _SMALL_WORDS for word in words)
@@ -210,7 +235,11 @@ def _tidy(title: str) -> str:
     title = title.rstrip(":")
     if not title.isupper():
         return title
-    first, *rest = title.lower().split()
-    return " ".join(
-        [first.capitalize(), *(word if word in _SMALL_WORDS else word.capitalize() for word in rest)]
-    )
+    return " ".join(_recased(word, index) for index, word in enumerate(title.split()))
+
+
+def _recased(word: str, index: int) -> str:
+    if index and word.lower() in _SMALL_WORDS:
+        return word.lower()
+    is_code = word[0].isdigit() or re.split(r"['’]", word)[0].strip("(),") in _KNOWN["acronyms"]
+    return word.replace("’S", "’s").replace("'S", "'s") if is_code else word.capitalize()

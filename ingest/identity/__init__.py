@@ -7,10 +7,11 @@ from typing import Any
 from ...core.errors import InputError
 from ...core.evidence import ANNUAL_FORMS, INTERIM_FORMS, Document
 from ..layout import Layout
-from .company import find_company, find_ticker
+from .company import find_company
 from .currency import find_currency
 from .dating import find_calendar, find_filed_on, find_period_end
 from .form import find_form
+from .ticker import find_ticker
 from .wording import Wording
 
 __all__ = ["FORMS", "identify"]
@@ -28,7 +29,7 @@ def identify(layout: Layout, name: str, overrides: Mapping[str, Any] | None = No
     return Document(
         name=name,
         pages=len(layout.pages),
-        company=given.get("company") or find_company(wording),
+        company=given.get("company") or find_company(wording, form),
         ticker=given.get("ticker") or find_ticker(wording),
         form=form,
         filed_on=given.get("filed_on") or find_filed_on(wording, form, period_end),

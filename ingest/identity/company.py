@@ -1,12 +1,15 @@
-"""Whose document this is: the company's name and its ticker."""
+"""Whose document this is, by name."""
 
 import re
 from collections import Counter
 from collections.abc import Iterator
+from itertools import pairwise
+from math import sqrt
 
-from .wording import CUES, Wording, flatten
+from .ticker import LISTING
+from .wording import CUES, OPENING, Wording, flatten
 
-_NAMES, _TICKERS = CUES["company"], CUES["ticker"]
+_NAMES = CUES["company"]
 _FORMS = {form.lower(): form for form in reversed(_NAMES["legal_forms"])}
 _FORM = "|".join(
     re.escape(spelling)
@@ -14,105 +17,126 @@ _FORM = "|".join(
     for spelling in dict.fromkeys([form, form.upper()])
 )
 _LEGAL_FORM = re.compile(rf" (?:{_FORM})(?![\w-])\.?(?:,? (?:{_FORM})(?![\w-])\.?)*")
-_EXACT_NAME = re.compile(
-    r"\(?\s*(?:exact\s+)?name\s+of\s+(?:the\s+)?(?:registrant|issuer|small\s+business)", re.I
-)
-_EXCHANGE = "|".join(map(re.escape, _TICKERS["exchanges"]))
-_SYMBOL = r"[A-Z][A-Z\d]{0,4}(?:[.-][A-Z]{1,2})?"
-_LISTING = re.compile(rf"\b(?i:{_EXCHANGE})(?: ?[A-Z][A-Za-z]*){{0,3}} ?: ?[\"“]?({_SYMBOL})(?![\w/])")
-_AFTER_CUE = re.compile(rf"s?(?: (?:is|of|number))?[\s:,\"“'‘(]+({_SYMBOL}|\d{{4,6}})(?![\w/])")
-_SHARE_CLASS = re.compile(r"(?i:common|ordinary|depositary|capital stock|units)")
-_COVER_SYMBOL = re.compile(rf"(?<![\w$./-])(?<!(?i:class) )(?<!(?i:series) )({_SYMBOL})(?![\w/]|\.\w)")
-_SPEAKS_FOR = re.compile(
-    r"(?i:welcome to)(?: the)? (.{2,60}?)(?:'s)? (?i:first|second|third|fourth|q[1-4]|fiscal|20\d\d)"
+_EXACT_NAME = re.compile(r"\(\s*(?:exact\s+)?name\s+of|exact\s+name\s+of", re.I)
+_COVER_FURNITURE = re.compile(r"commission|file n|period|for the|^\W*or\W*$", re.I)
+_WELCOME = re.compile(
+    r"(?i:welcome(?:, everyone,)? to)(?: the)? (.{2,60}?)(?:'s)? (?i:first|second|third|fourth|q[1-4]|fiscal|20\d\d)"
 )
 _HEADLINE = re.compile(
-    r"^(.{2,60}?) (?:reports|announces|delivers|posts|q[1-4]|(?:19|20)\d\d|annual report)\b", re.I | re.M
+    r"^(.{2,60}?)(?: \(\w+\))? (?:reports|announces|delivers|posts|q[1-4]|20\d\d|annual report)\b",
+    re.I | re.M,
 )
-_OPENING = 3000
+_CALLS_ITSELF = re.compile(
+    r"\W{0,3}(?:\(\W?(?:the|“|\")[^)]{0,40}(?:company|group|corporation|bank)|abn|acn)", re.I
+)
 _LONGEST_NAME = 7
+_TITLE_PAGES = 3
+_TITLED, _ADDRESSED, _DEFINED = 8, 8, 3
+_FEWEST_POINTS = 4
 
 
-def find_company(wording: Wording) -> str | None:
+def find_company(wording: Wording, form: str | None) -> str | None:
     name = (
-        wording.declared.get("dei:EntityRegistrantName")
-        or _on_cover(wording.cover)
-        or _beside_listing(wording)
+        _over_caption(wording.cover)
+        or wording.declared.get("dei:EntityRegistrantName")
+        or next(
+            (name for line in wording.cover.splitlines() for name, _ in _legal_names(flatten(line))), None
+        )
+        or (_beside_listing(wording) if form in ("earnings release", "transcript") else None)
         or _most_named(wording)
+        or _beside_listing(wording)
         or _in_title(wording)
     )
     return _for_display(name, wording) if name else None
 
 
-def find_ticker(wording: Wording) -> str | None:
-    return next(filter(_is_ticker, _ticker_candidates(wording)), None)
-
-
-def _ticker_candidates(wording: Wording) -> Iterator[str]:
-    yield wording.declared.get("dei:TradingSymbol", "").upper()
-    cover = flatten(wording.cover)
-    table = cover.lower().find("pursuant to section 12(b)")
-    if table >= 0 and "symbol" in cover[table : table + 600].lower():
-        share_class = _SHARE_CLASS.search(cover, table, table + 600)
-        if share_class:
-            yield from _COVER_SYMBOL.findall(cover[share_class.end() : share_class.end() + 120])
-    if not cover:
-        yield from _LISTING.findall(wording.flat, 0, 2 * _OPENING)
-    for following in wording.after(_TICKERS["cues"], 24):
-        if match := _AFTER_CUE.match(following):
-            yield match[1]
-    yield from _LISTING.findall(wording.flat, 0, 10 * _OPENING)
-
-
-def _is_ticker(symbol: str) -> bool:
-    is_word = symbol in _TICKERS["not_tickers"] or symbol in _TICKERS["exchanges"]
-    return not is_word and re.fullmatch(rf"{_SYMBOL}|\d{{4,6}}", symbol) is not None
-
-
-def _on_cover(cover: str) -> str | None:
-    if caption := _EXACT_NAME.search(cover):
-        above = [line for line in cover[: caption.start()].splitlines() if any(map(str.isalpha, line))]
-        if above and not re.search(r"(?i)commission|file n|period|for the", above[-1]):
-            return above[-1]
-    return next((name for line in cover.splitlines() for name, _ in _legal_names(flatten(line))), None)
+def _over_caption(cover: str) -> str | None:
+    """An SEC cover prints "(Exact name of registrant ...)" under the name."""
+    caption = _EXACT_NAME.search(cover)
+    above = [
+        line
+        for line in cover[: caption.start() if caption else 0].splitlines()
+        if any(map(str.isalpha, line))
+    ]
+    return above[-1] if above and not _COVER_FURNITURE.search(above[-1]) else None
 
 
 def _beside_listing(wording: Wording) -> str | None:
     """A release introduces the company just before its listing: "Acme Inc. (NYSE: ACME) today ..."."""
-    listing = _LISTING.search(wording.flat, 0, 2 * _OPENING)
-    if not listing:
-        return None
-    before = wording.flat[max(0, listing.start() - 160) : listing.start()]
+    listing = LISTING.search(wording.flat, 0, 2 * OPENING)
+    before = wording.flat[max(0, listing.start() - 160) : listing.start()] if listing else ""
     names = [name for name, _ in _legal_names(before)]
-    return names[-1] if names else _name_ending(before[: before.rfind("(")]) if "(" in before else None
+    return names[-1] if names else _name_ending(before.rpartition("(")[0])
 
 
 def _most_named(wording: Wording) -> str | None:
-    """The legal name used most, where the title page and the auditor's address count for many uses."""
-    scores: Counter[str] = Counter()
+    """The name with most points: a few for being used, and more where only the company itself would stand."""
+    uses: Counter[str] = Counter()
+    places: Counter[str] = Counter()
     spellings: dict[str, str] = {}
+    for name, points in _mentions(wording):
+        key = re.sub(r"\W", "", name.lower()).replace("limited", "ltd")
+        spellings.setdefault(key, name)
+        uses[key] += 1
+        places[key] += points
+    scores = {key: 2 * sqrt(count) + places[key] for key, count in uses.items()}
+    best = max(scores, key=scores.__getitem__, default=None)
+    if best is None or scores[best] < _FEWEST_POINTS:
+        return None
+    # A line break may have cut off the name's first word.
+    fuller = max((key for key in scores if key.endswith(best) and uses[key] >= uses[best]), key=len)
+    return _with_partner(spellings[fuller], wording)
+
+
+def _mentions(wording: Wording) -> Iterator[tuple[str, int]]:
+    first_word = wording.lower[:30].partition(" ")[0] + " "
     for index, page in enumerate(wording.pages):
-        for line in page.splitlines():
-            if not _LEGAL_FORM.search(line):
-                continue
-            line = flatten(line)
+        for previous, line in pairwise(["", *map(flatten, page.splitlines())]):
+            addressee = _addressee(previous, line)
+            if addressee and not _LEGAL_FORM.search(addressee):
+                yield addressee, _ADDRESSED
             for name, start in _legal_names(line):
-                key = re.sub(r"\W", "", name.lower()).replace("limited", "ltd")
-                spellings.setdefault(key, name)
-                is_addressee = line[:start].lower().endswith(tuple(_NAMES["addressed_to"]))
-                scores[key] += 1 + 8 * (index < 2) + 4 * is_addressee
-    return spellings[scores.most_common(1)[0][0]] if scores else None
+                is_title = (index < _TITLE_PAGES and 2 * len(name) > len(line)) or name.lower().startswith(
+                    first_word
+                )
+                is_addressee = f"{previous} {line[:start]}".lower().endswith(tuple(_NAMES["addressed_to"]))
+                is_defined = _CALLS_ITSELF.match(line, start + len(name)) is not None
+                yield name, _TITLED * is_title + _ADDRESSED * is_addressee + _DEFINED * is_defined
+
+
+def _addressee(previous: str, line: str) -> str | None:
+    """The rest of a line such as "To the stockholders of ...", if all of it is a name."""
+    if not (line.startswith("To the") or (previous.startswith("To the") and previous.endswith(" of"))):
+        return None
+    rest = line.rpartition(" of ")[2].rstrip(":")
+    return rest if rest == _name_ending(rest) else None
+
+
+def _with_partner(name: str, wording: Wording) -> str:
+    """ "And" mostly parts two names, but not if the same word nearly always comes before it."""
+    partners = Counter(
+        wording.flat[max(0, position - 30) : position].rpartition(" ")[2]
+        for position in wording.positions(f" and {name.lower()}")
+    )
+    partner, uses = max(partners.items(), key=lambda pair: pair[1], default=("", 0))
+    is_one_name = partner[:1].isupper() and 3 * uses > 2 * wording.lower.count(name.lower())
+    return f"{partner} and {name}" if is_one_name else name
 
 
 def _in_title(wording: Wording) -> str | None:
-    match = _SPEAKS_FOR.search(wording.flat, 0, _OPENING) or _HEADLINE.search(wording.pages[0][:400])
-    return _name_ending(match[1]) if match else None
+    titles = "\n".join(line for line in wording.pages[0].splitlines()[:3] if not line.endswith("."))
+    match = _HEADLINE.search(titles) or _WELCOME.search(wording.flat, 0, OPENING)
+    name = _name_ending(match[1]) if match else None
+    return name if match and name == match[1] else None
 
 
 def _legal_names(line: str) -> Iterator[tuple[str, int]]:
     """Each name that ends in a legal form, and where it starts."""
     for form in _LEGAL_FORM.finditer(line):
-        stem = _name_ending(line[max(0, form.start() - 90) : form.start()])
+        before = line[max(0, form.start() - 90) : form.start()]
+        stem = _name_ending(before)
+        if stem is None and form[0].strip(" .") in _NAMES["only_in_names"]:
+            stem = before.rpartition(" ")[2]
         if stem and not any(bystander in stem.lower() for bystander in _NAMES["bystanders"]):
             yield stem + form[0], form.start() - len(stem)
 
@@ -123,8 +147,12 @@ def _name_ending(text: str) -> str | None:
     for word in reversed(text.split()[-_LONGEST_NAME:]):
         bare = word.lstrip('("“')
         ends_clause = word[-1] in ":;)”" or (word[-1] in ",." and len(word) > 4 and bool(words))
-        is_name = any(map(str.isupper, bare[:2])) or bare in _NAMES["connectors"]
-        if ends_clause or not is_name or bare.lower() in _NAMES["not_in_names"]:
+        is_name = not bare.islower() if bare[:1].isalpha() else bare[:1].isdigit() and bare[-1].isalpha()
+        if (
+            ends_clause
+            or not (is_name or bare in _NAMES["connectors"])
+            or bare.lower() in _NAMES["not_in_names"]
+        ):
             break
         words.insert(0, bare)
         if bare != word:
@@ -136,13 +164,18 @@ def _name_ending(text: str) -> str | None:
 
 def _for_display(name: str, wording: Wording) -> str:
     """Covers shout. Each word takes the case that the running text gives it."""
-    name = re.sub(r"(?i)^the |[®™*_]|\s*/\w+/?$(?<!a/s)", "", flatten(name)).strip(" ,")
-    words = name.split()
-    if words and words[-1].endswith(".") and len(words[-1]) > 5 and words[-1].count(".") == 1:
-        words[-1] = words[-1][:-1]
+    name = re.sub(r"(?i)^the |[®™*_]| (?=[.,])|\s*/\w+/?$(?<!a/s)", "", flatten(name)).strip(" ,")
+    # Small capitals come out of a PDF with a space after each initial.
+    name = re.sub(r"\b([A-Z]) ([A-Z]{2,})", lambda split: _rejoined(split, wording), name)
+    name = re.sub(r"(?<=[A-Za-z]{5})\.$", "", name)
     if any(map(str.islower, name)):
-        return " ".join(words)
-    return " ".join(_recased(word, wording) for word in words)
+        return name
+    return " ".join(_recased(word, wording) for word in name.split())
+
+
+def _rejoined(split: re.Match[str], wording: Wording) -> str:
+    word = split[1] + split[2]
+    return word if f" {word.lower()} " in wording.lower else split[0]
 
 
 def _recased(word: str, wording: Wording) -> str:
@@ -151,13 +184,13 @@ def _recased(word: str, wording: Wording) -> str:
         return _FORMS[bare.lower()] + word[len(bare) :]
     if bare.lower() in (*_NAMES["connectors"], "and"):
         return word.lower()
-    uses = re.finditer(rf" {re.escape(bare.lower())}(?:'s)? (?=[a-z])", wording.lower[:200_000])
     spellings = Counter(
-        wording.flat[use.start() + 1 : use.start() + 1 + len(bare)]
-        for use in uses
-        if not wording.flat[use.end() : use.end() + 2].isupper()
+        wording.flat[position + 1 : position + 1 + len(bare)]
+        for position in wording.positions(f" {bare.lower()}")
+        if not (following := wording.flat[position + 1 + len(bare) : position + 13 + len(bare)])[:1].isalpha()
+        and not following.isupper()
     )
     if not spellings:
-        return word.title() if len(bare) > 3 else word
+        return word.capitalize() if len(bare) > 3 else word
     spelling = spellings.most_common(1)[0][0]
-    return (spelling.title() if spelling.islower() else spelling) + word[len(bare) :]
+    return (spelling.capitalize() if spelling.islower() else spelling) + word[len(bare) :]

@@ -10,36 +10,46 @@ from ...core.dates import PrintedDate, find_dates, find_lengths, full_year
 from ...core.evidence import ANNUAL_FORMS
 from ...core.period_mentions import PeriodMention, find_periods
 from ...core.periods import FiscalCalendar, nearest_month_end
-from .wording import CUES, Wording, flatten, full_dates
+from .wording import CUES, OPENING, Wording, flatten, full_dates
 
 _COVER_PERIOD = re.compile(r"(?:year|period|quarter)\s+ended|date\s+of\s+report", re.I)
+_CALL_TITLE = re.compile(r"\d\d(?: \w+){0,5} (?:call|transcript)\b")
 _YEAR_ENDS = ["year ended ", "years ended ", "year ending ", "year to ", "52 weeks ended ", "53 weeks ended "]
 _YEAR_NAME = re.compile(r"f(?:iscal(?: year)? |y ?'?)((?:20)?\d\d)\b(?![/-]\d)")
 _BARE_YEAR = re.compile(r" (?:in|for|during|of|to|from) (20\d\d)\b")
-_OPENING = 3000
 _DAYS_TO_ANNOUNCE = range(5, 125)
 _DAYS_TO_FILE = range(0, 550)
 _COMPARATIVE_SHARE = 0.25
+_A_YEAR, _UP_TO_A_YEAR = range(355, 376), range(80, 376)
+_ENOUGH_DATES = 10
+_LONGEST_SCAN = 150_000
 
 
 def find_period_end(wording: Wording, form: str | None) -> date | None:
     stated = next(full_dates(wording.declared.get("dei:DocumentPeriodEndDate", "")), None)
-    if stated := stated or _on_cover(flatten(wording.cover)):
+    stated = stated or _on_cover(flatten(wording.cover))
+    if form == "8-K" and "item 2.02" in wording.lower:
+        return _announced_end(wording, stated) or stated
+    if stated:
         return stated
     if form in ANNUAL_FORMS:
-        ends = _dates_after(wording, _YEAR_ENDS) + _dates_after(wording, ["as at ", "as of "])
-        return _latest_common(ends or _dates_after(wording, ["ended ", " at ", " to "]))
-    ended = _dates_after(wording, ["ended ", "ended on "])
-    ends = ended + ended + Counter(full_dates(wording.flat[:150_000]))
-    if form in ("earnings release", "transcript"):
-        return _announced_end(wording, ended, ends)
-    return _latest_common(ends if ended or form else Counter())
+        ends = _dates_after(wording, [*_YEAR_ENDS, "as at ", "as of "])
+        ends = ends if ends.total() >= _ENOUGH_DATES else ends + _dates_in_accounts(wording)
+        return _latest_common(ends, _A_YEAR) or _titled_year_end(wording)
+    if form == "transcript":
+        # Speakers name many periods, so only a call that opens by naming itself can be dated.
+        is_titled = _CALL_TITLE.search(wording.lower, 0, 600) is not None
+        return _announced_end(wording, _dateline(wording)) if is_titled else None
+    if form == "earnings release":
+        return _announced_end(wording, _dateline(wording)) or _latest_common(_ended(wording), _UP_TO_A_YEAR)
+    ends = _ended(wording) + _dates_in_accounts(wording)
+    return _latest_common(ends, _UP_TO_A_YEAR) if form or wording.has_tables else None
 
 
 def find_filed_on(wording: Wording, form: str | None, period_end: date | None) -> date | None:
     """The date of the signatures, the dateline or the board's approval."""
     if form in ("earnings release", "transcript"):
-        passages: Iterable[str] = [wording.flat[:_OPENING]]
+        passages: Iterable[str] = [wording.flat[:OPENING]]
     else:
         passages = [
             *wording.after(CUES["dates"]["signed"], 2500),
@@ -50,7 +60,7 @@ def find_filed_on(wording: Wording, form: str | None, period_end: date | None) -
         for day in full_dates(passage):
             if period_end is None or (day - period_end).days in _DAYS_TO_FILE[earliest:]:
                 return day
-    return period_end if form == "8-K" else None
+    return _on_cover(flatten(wording.cover)) if form == "8-K" else None
 
 
 def find_calendar(wording: Wording, form: str | None, period_end: date | None) -> FiscalCalendar:
@@ -82,7 +92,23 @@ def _dates_after(wording: Wording, cues: list[str]) -> Counter[date]:
     return Counter(date(each.year, each.month, each.day) for each in found if each and each.year and each.day)
 
 
-def _latest_common(ends: Counter[date]) -> date | None:
+def _ended(wording: Wording) -> Counter[date]:
+    return _dates_after(wording, ["ended ", "ended on "])
+
+
+def _dates_in_accounts(wording: Wording) -> Counter[date]:
+    """Every date near a month's end, from the back of the document, where the accounts are."""
+    days = full_dates(wording.flat[-_LONGEST_SCAN:])
+    return Counter(day for day in days if abs((day - nearest_month_end(day)).days) < 7 and day.day != 1)
+
+
+def _titled_year_end(wording: Wording) -> date | None:
+    """Where dates are printed only as "December 31," over a row of years."""
+    year = next((each.year for each in find_periods(wording.flat[:600]) if each.year), None)
+    return FiscalCalendar(_year_end_month(wording, None)).year(year).end if year else None
+
+
+def _latest_common(ends: Counter[date], days_later: range) -> date | None:
     """Last year's date may be printed as often as this year's; next year's and stray dates are rare."""
     if not ends:
         return None
@@ -90,13 +116,19 @@ def _latest_common(ends: Counter[date]) -> date | None:
     return max(
         day
         for day, count in ends.items()
-        if day == commonest or (count >= _COMPARATIVE_SHARE * most and (day - commonest).days > 80)
+        if day == commonest or (count >= _COMPARATIVE_SHARE * most and (day - commonest).days in days_later)
     )
 
 
-def _announced_end(wording: Wording, ended: Counter[date], ends: Counter[date]) -> date | None:
+def _dateline(wording: Wording) -> date | None:
+    ended = _ended(wording)
+    return next((day for day in full_dates(wording.flat[:OPENING]) if day not in ended), None)
+
+
+def _announced_end(wording: Wording, dateline: date | None) -> date | None:
     """The period that closed shortly before the dateline, else the quarter in the headline."""
-    dateline = next((day for day in full_dates(wording.flat[:_OPENING]) if day not in ended), None)
+    ended = _ended(wording)
+    ends = ended + ended + _dates_in_accounts(wording)
     recent = Counter(
         {
             day: count
@@ -110,7 +142,7 @@ def _announced_end(wording: Wording, ended: Counter[date], ends: Counter[date]) 
     named = headline.resolve(FiscalCalendar(_year_end_month(wording, None))) if headline else None
     if named and (dateline is None or (dateline - named.end).days in _DAYS_TO_ANNOUNCE):
         return next((day for day, _ in ends.most_common() if abs((day - named.end).days) < 8), named.end)
-    return _latest_common(ended)
+    return None
 
 
 def _headline_period(wording: Wording) -> PeriodMention | None:

@@ -12,8 +12,14 @@ from ..layout import Layout
 
 CUES: dict[str, Any] = tomllib.loads(files(__package__).joinpath("cues.toml").read_text(encoding="utf-8"))
 
-_SEC_FORM = re.compile(r"^\W*form\s*(10\W?[kq]|8\W?k|[24]0\W?f)(?:t|sb|405)?(?:/a)?\b", re.I | re.M)
-_PAGES_BEFORE_COVER = 40
+OPENING = 3000
+"""How many characters hold the title, the dateline and the first paragraph."""
+
+_SEC_FORM = re.compile(
+    r"(?:^\W*|20549\W+)form\s*(10\W?[kq]|8\W?k|[24]0\W?f)(?:t|sb|405)?(?:/a)?\b", re.I | re.M
+)
+_COVER_WORDING = re.compile(r"pursuant\s+to\s+section|exact\s+name\s+of", re.I)
+_PAGES_BEFORE_COVER = 60
 
 
 class Wording:
@@ -22,6 +28,7 @@ class Wording:
     def __init__(self, layout: Layout) -> None:
         self.declared = layout.declared
         self.pages = [page.text for page in layout.pages if page.text]
+        self.has_tables = sum(len(page.grids) for page in layout.pages) > 1
         self.flat = flatten(" ".join(self.pages))
         # The dotted capital I is the one letter that grows when it is lowered.
         self.lower = self.flat.replace("İ", "I").lower()
@@ -45,7 +52,7 @@ def flatten(text: str) -> str:
 
 
 def full_dates(text: str) -> Iterator[date]:
-    for each in find_dates(text):
+    for each in find_dates(text.replace(" day of ", " ")):
         if each.year and each.day:
             yield date(each.year, each.month, each.day)
 
@@ -53,9 +60,8 @@ def full_dates(text: str) -> Iterator[date]:
 def _sec_cover(pages: list[str]) -> tuple[str, str | None]:
     """The SEC cover and its form. A glossy report may wrap many pages around it."""
     for index, page in enumerate(pages[:_PAGES_BEFORE_COVER]):
-        top = page[:1000]
-        match = _SEC_FORM.search(top)
-        if match and ("exchange commission" in flatten(top).lower() or (index == 0 and match.start() < 300)):
+        match = _SEC_FORM.search(page) if "20549" in page or index == 0 else None
+        if match and (_COVER_WORDING.search(page) or (index == 0 and match.start() < 300)):
             code = re.sub(r"\W", "", match[1]).upper()
             return "\n".join(pages[index : index + 2])[:9000], f"{code[:-1]}-{code[-1]}"
     return "", None

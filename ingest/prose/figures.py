@@ -39,11 +39,8 @@ def _with_unit(quantity: Quantity, sentence: str) -> Quantity | None:
     """A bare number is a figure if a currency's name or a plural noun follows it."""
     printed = sentence[quantity.start : quantity.stop]
     is_year = len(printed) == 4 and printed.isdecimal() and printed[:2] in ("19", "20")
-    if (
-        is_year
-        or not sentence.startswith(" ", quantity.stop)
-        or sentence[quantity.start - 1 : quantity.start] == "-"
-    ):
+    stands_alone = not sentence.startswith(" ", quantity.stop) and not quantity.scale
+    if is_year or stands_alone or sentence.endswith("-", 0, quantity.start):
         return None
     before = sentence[: quantity.start].rstrip().rpartition(" ")[2].lower()
     if before in NUMBER_NAMES or (before in TIME and len(before) > 2 and before not in FILLERS):

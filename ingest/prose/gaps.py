@@ -11,7 +11,7 @@ from .words import BREAKS, CHANGES, FILLERS, NOT_REPORTING, PREPOSITIONS, TIME
 
 _YEAR = re.compile(r"(?:19|20)\d\d|(?:fy|[1-4]q)'?\d\d(?:\d\d)?")
 _TWO_LENGTHS = re.compile(r"(\w+)-? and \w+[- ]month")
-_PRIOR_YEAR = re.compile(r"\(([^()]{0,40}\d\d)\s?[:–] *$")
+_PRIOR_YEAR = re.compile(r"\(([^()]{0,40}\d\d)\s?[:–-] +$")
 _MARKS = ',;:.()“”"•*'
 
 
@@ -36,7 +36,9 @@ class Gap(NamedTuple):
 def read_gap(text: str) -> Gap:
     if aside := _PRIOR_YEAR.search(text):
         before, periods = read_gap(text[: aside.start()]), _read_periods(aside[1].lower())
-        following = tuple(PeriodMention(year=each.year + 1) for each in periods if each.year and not each.half)
+        following = tuple(
+            PeriodMention(year=each.year + 1) for each in periods if each.year and not each.half
+        )
         return Gap(before.tail, Clause(("compared",), ("compared",), periods), before.whole, following)
     printed = text.split()
     words = [word.strip(_MARKS) for word in printed]
@@ -46,7 +48,9 @@ def read_gap(text: str) -> Gap:
     cut = _first_break(printed, lowered, periods)
     if cut is None:
         return Gap(whole, Clause(), whole)
-    return Gap(_clause(words, lowered, periods, 0, cut), _clause(words, lowered, periods, cut, len(words)), whole)
+    return Gap(
+        _clause(words, lowered, periods, 0, cut), _clause(words, lowered, periods, cut, len(words)), whole
+    )
 
 
 def _first_break(printed: list[str], lowered: list[str], periods: Container[int]) -> int | None:

@@ -98,7 +98,9 @@ def _opens_range(before: str, between: str) -> bool:
     )
 
 
-def _stated_periods(mention: _Mention, head: Clause, later: list[Gap], first: Gap) -> tuple[PeriodMention, ...]:
+def _stated_periods(
+    mention: _Mention, head: Clause, later: list[Gap], first: Gap
+) -> tuple[PeriodMention, ...]:
     """A list of figures takes the list of periods that is as long, wherever in the sentence that stands."""
     beside = later[0].tail.periods or head.periods or later[0].next_year
     count = 1 if mention.is_range else len(mention.figures)

@@ -1,5 +1,6 @@
 """Pages from formats that flow: a run of paragraphs, tables and page breaks, with no geometry."""
 
+import re
 from collections.abc import Iterable, Sequence
 
 from charset_normalizer import from_bytes
@@ -14,6 +15,7 @@ _PREFIXES = frozenset(
     {"(", *(sign + bracket for sign in CURRENCIES if not sign.isalpha() for bracket in ("", "(", " ("))}
 )
 _SUFFIXES = frozenset({")", "%", ")%", "%)", ") %", "x", "bp", "bps", ")bps", "pts", ")pts"})
+_FOOTNOTE_MARK = re.compile(r"\s*(?:\d\d?|[a-z])(?:,\s?(?:\d\d?|[a-z]))*\s*")
 _PAGE_LENGTH = 5000
 _LONGEST_MARKED_PAGE = 30_000
 _LONGEST_FIGURE = 40
@@ -62,6 +64,11 @@ def clean(text: str) -> str:
         for mark in _INVISIBLE:
             text = text.replace(mark, "")
     return " ".join(text.split())
+
+
+def raised(text: str) -> str:
+    """A raised footnote mark is put in brackets, so that it cannot pass for a number's last digit."""
+    return f" ({text.strip()})" if _FOOTNOTE_MARK.fullmatch(text) else text
 
 
 def _join_signs(cells: list[Cell]) -> list[Cell]:

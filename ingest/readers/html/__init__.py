@@ -4,9 +4,9 @@ from lxml import etree
 
 from ....core.errors import InputError
 from ...layout import Layout
-from ..flow import Flow, decode
+from ..flow import Flow, decode, raised
 from ..text import add_plain_text
-from .cells import BLOCKS, own_text, table_rows
+from .cells import BLOCKS, table_rows
 from .styles import read_style
 from .xbrl import Tags
 
@@ -57,18 +57,22 @@ def _add_blocks(root: etree._Element, tags: Tags, flow: Flow) -> None:
         elif style.hidden or name in _UNSEEN or _add_whole(element, flow, tags):
             walk.skip_subtree()
         elif name not in _EDGAR_ENVELOPE:
-            line.append(own_text(element, name == "sup" or style.raised))
+            text = element.text or ""
+            line.append(raised(text) if name == "sup" or style.raised else text)
     flow.add_line("".join(line))
 
 
 def _add_whole(element: etree._Element, flow: Flow, tags: Tags) -> bool:
-    """Adds preformatted text, or a table that holds no other: an outer table only lays out the page."""
+    """Adds preformatted text, or a table. One with a single column, or with others inside, is only a frame."""
     if element.tag == "pre":
         add_plain_text("".join(map(str, element.itertext())), flow)
         return True
     if element.tag != "table" or element.find(".//table") is not None:
         return False
+    rows = list(table_rows(element, tags))
+    if all(len(row) < 2 for row in rows):
+        return False
     for caption in element.iter("caption"):
         flow.add_line("".join(map(str, caption.itertext())))
-    flow.add_table(table_rows(element, tags))
+    flow.add_table(rows)
     return True

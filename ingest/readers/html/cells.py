@@ -1,12 +1,11 @@
 """An HTML table's cells, placed in their columns."""
 
-import re
 from collections.abc import Iterator
 
 from lxml.etree import _Element, iterwalk
 
 from ...layout import Cell
-from ..flow import clean
+from ..flow import clean, raised
 from .styles import read_style
 from .xbrl import NUMBER, Tags
 
@@ -14,7 +13,6 @@ BLOCKS = frozenset(
     "p div br hr li ul ol dl dt dd h1 h2 h3 h4 h5 h6 table caption tr td th center blockquote section article"
     " header footer figure figcaption address pre body".split()
 )
-_FOOTNOTE_MARK = re.compile(r"\s*(?:\d\d?|[a-z])(?:,\s?(?:\d\d?|[a-z]))*\s*")
 _WIDEST_SPAN = 1000
 _SPACE_WIDTH = 2.5
 
@@ -41,12 +39,6 @@ def table_rows(table: _Element, tags: Tags) -> Iterator[list[Cell]]:
         yield cells
 
 
-def own_text(element: _Element, raised: bool) -> str:
-    """A raised footnote mark is put in brackets, so that it cannot pass for a number's last digit."""
-    text = element.text or ""
-    return f" ({text.strip()})" if raised and _FOOTNOTE_MARK.fullmatch(text) else text
-
-
 def _span(text: str | None) -> int:
     return min(max(int(text), 1), _WIDEST_SPAN) if text and len(text) < 9 and text.isdecimal() else 1
 
@@ -68,7 +60,7 @@ def _cell(cell: _Element, left: int, right: int, tags: Tags) -> Cell | None:
             walk.skip_subtree()
             continue
         else:
-            text = own_text(element, in_sup or style.raised)
+            text = raised(element.text or "") if in_sup or style.raised else element.text
             indent += 0 if has_text else style.indent
             if name == NUMBER:
                 numbers.append(element)
