@@ -1,5 +1,8 @@
 """The words that each column's facts carry, and whose figures they are."""
 
+from ...core.quantities import PERCENT
+from .clock import combine
+from .column_times import ColumnTime
 from .columns import Column
 from .drafts import Draft
 from .headings import read_heading
@@ -9,18 +12,19 @@ from .vocabulary import traits
 Names = tuple[str, ...]
 
 
-def name_columns(draft: Draft, categories: list[bool]) -> tuple[list[Names], list[str | None]]:
-    """UK and Australian reports head their columns `Group` or `Consolidated`, beside the parent's own."""
+def name_columns(draft: Draft, times: list[ColumnTime]) -> tuple[list[Names], list[str | None]]:
+    """Each column's words, and its entity."""
     columns = draft.block.columns
-    names = [_words(column, is_category) for column, is_category in zip(columns, categories, strict=True)]
+    names = [_words(column, time.is_category) for column, time in zip(columns, times, strict=True)]
+    for index, time in enumerate(times):
+        if names[index] and sum(other.mention == time.mention for other in times) == 1:
+            # "Restated" tells two columns for one period apart, and is otherwise no part of what they hold.
+            names[index] = tuple(text for text in names[index] if "restated_column" not in traits(text))
+        elif not names[index] and _is_unnamed_change(draft, index):
+            names[index] = ("Change",)
     for index in _translations(columns):
         names[index] += ("Convenience translation",)
-    found = [frozenset().union(*map(traits, each)) for each in names]
-    is_group, is_company = (["group_column" in each for each in found], ["company_column" in each for each in found])
-    if not any(is_group) or not all(map(max, is_group, is_company)):
-        return names, [draft.entity] * len(names)
-    names = [tuple(text for text in each if "group_column" not in traits(text)) for each in names]
-    return names, [PARENT_COMPANY if each else None for each in is_company]
+    return _split_entities(names, draft.entity)
 
 
 def _words(column: Column, is_category: bool) -> Names:
@@ -28,12 +32,20 @@ def _words(column: Column, is_category: bool) -> Names:
     words = []
     for text in column.texts:
         heading = read_heading(text)
-        compares = sum(each.is_anchored for each in heading.mentions) > 1
+        compares = not heading.is_range and sum(each.is_anchored for each in heading.mentions) > 1
         words.append(text if compares or (is_category and text is column.texts[-1]) else heading.words)
     said = " ".join(words)
     if "change" in traits(said) and "change" not in said.lower():
         words.append("Change")
     return tuple(filter(None, words))
+
+
+def _is_unnamed_change(draft: Draft, index: int) -> bool:
+    """An undated column of percentages that follows two dated ones."""
+    dated = [combine(tuple(column.texts)).is_anchored for column in draft.block.columns[: index + 1]]
+    if dated[-1] or sum(dated) < 2:
+        return False
+    return any(row.placed[index][1].unit == PERCENT for row in draft.rows if index in row.placed)
 
 
 def _translations(columns: list[Column]) -> list[int]:
@@ -43,3 +55,14 @@ def _translations(columns: list[Column]) -> list[int]:
     if len(set(currencies) - {None}) != 2 or not all(any(each.mentions for each in found) for found in headings):
         return []
     return [index for index, each in enumerate(currencies) if currencies[0] and each not in (None, currencies[0])]
+
+
+def _split_entities(names: list[Names], entity: str | None) -> tuple[list[Names], list[str | None]]:
+    """UK and Australian reports head their columns `Group` or `Consolidated`, beside the parent's own."""
+    found = [frozenset().union(*map(traits, each)) for each in names]
+    has_group = any("group_column" in each for each in found)
+    is_by_entity = all(not words or each & {"group_column", "company_column"} for words, each in zip(names, found, strict=True))
+    if not (has_group and is_by_entity):
+        return names, [entity] * len(names)
+    kept = [tuple(text for text in each if not traits(text) & {"group_column", "company_column"}) for each in names]
+    return kept, [PARENT_COMPANY if "company_column" in each else None for each in found]

@@ -12,7 +12,7 @@ from .outline import outline
 from .rows import Row, read_rows, uses_decimal_comma
 from .scale_notes import ScaleNote
 from .surroundings import Surroundings, find_subheading, read_surroundings, running_heads
-from .vocabulary import statement_kinds, traits
+from .vocabulary import statement_kinds, traits, words_of
 
 _RUNNING_HEAD_LINES = 8
 _FOOTER_LENGTH = 400
@@ -143,11 +143,13 @@ def _continues(last: Draft, block: Block, around: Surroundings, is_overleaf: boo
         return False
     if not block.header:
         return is_overleaf or all(a.left < b.right and b.left < a.right for a, b in zip(before, here, strict=True))
-    if not is_overleaf or [column.texts for column in before] != [column.texts for column in here]:
-        return False
-    if last.block.stub != block.stub and block.stub:
+    is_headed_alike = [each.texts for each in before] == [each.texts for each in here] and block.stub in ("", last.block.stub)
+    if not (is_overleaf and is_headed_alike):
         return False
     if not around.titles:
-        return not last.rows[-1].label.lower().startswith("total") or not last.caption
-    said = [title.lower()[:30] for title in last.around.titles]
-    return not last.caption and bool(said) and around.titles[-1].lower().startswith(said[-1]) or (around.continued and not last.caption and any(title.lower().startswith(each) for title in around.titles for each in said))
+        return not (last.caption and "total" in traits(last.rows[-1].label))
+    return not last.caption and _plain(around.titles[-1]) in map(_plain, last.around.titles)
+
+
+def _plain(title: str) -> list[str]:
+    return [word for word in words_of(title) if "continued" not in traits(word)]

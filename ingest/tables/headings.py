@@ -14,9 +14,9 @@ _MAY_NAME_PERIOD = re.compile(
     r"|\b(?:jan|feb|mar(?:ch|\b)|apr|may|jun|jul|aug|sep|oct|nov|dec(?:em|\b))"
 )
 _PERIOD_FRAME = re.compile(
-    r"(?:\W|\b(?:for|the|as|of|at|and|or|to|from|through|in|on|ended|ending|end|fiscal|financial|years?|periods?|actual)\b)*", re.I
+    r"(?:\W|\b\d\b|\b(?:for|the|as|of|at|and|or|to|from|through|in|on|ended|ending|end|fiscal|financial|years?|periods?|actual)\b)*", re.I
 )
-_BEFORE_PERIOD = re.compile(r"(?:\W|\b(?:for|the|as|of|at|and|in|on)\b)+$", re.I)
+_BEFORE_PERIOD = re.compile(r"(?:[^\w)%]|\b(?:for|the|as|of|at|and|in|on)\b)+$", re.I)
 _UP_TO = re.compile(r",?\s*(?:\([^()]*\)\s*)?(?:to|through|thru|[-–—])\s*", re.I)
 _UNAUDITED = re.compile(r"\(?\b(?:un)?audited\b\)?", re.I)
 _NOTE_REFERENCE = r"\((?:[Ss]ee )?[Nn]otes?(?: [\dA-Z][^()]{0,14})?\)"
@@ -24,6 +24,7 @@ _RAISED_DIGITS = r"(?:(?<=[a-z]{3})|(?<=[a-z]{2}\))|(?<=EBITDA)|(?<=EPS))\d(?:,\
 _TRAILING_MARKS = re.compile(rf"(?:[\s,]*(?:{FOOTNOTE_MARK}|{_NOTE_REFERENCE})|{_RAISED_DIGITS})+$")
 _MARK_ENDINGS = frozenset(")]*†‡§#^¹²³⁴⁵⁶⁷⁸⁹0123456789")
 _LONGEST_MARKS = 26
+_SPLIT_YEAR = re.compile(r"\b(20\d\d)(?:/20|[–-])(\d\d)\b(?![-–/])")
 _YEAR_AND_MARK = re.compile(r"\b(20[0-4]\d)[1-9]$")
 
 
@@ -38,10 +39,15 @@ class Heading(NamedTuple):
 
 def without_marks(label: str) -> str:
     """`Net sales (1):` is `Net sales`."""
-    label = label.rstrip(": ")
+    label = label.rstrip(":⁾ ")
     if label[-1:] in _MARK_ENDINGS and (marks := _TRAILING_MARKS.search(label, max(1, len(label) - _LONGEST_MARKS))):
         label = label[: marks.start()]
-    return label.strip(":•· ")
+    return label.lstrip("•·-–— ").rstrip(": ")
+
+
+def _as_split_year(match: re.Match[str]) -> str:
+    """`2022/2023` and `2022–23` name one financial year, as `2022/23` does."""
+    return f"{match[1]}/{match[2]}" if int(match[1]) % 100 + 1 == int(match[2]) else match[0]
 
 
 @lru_cache(maxsize=1 << 13)
@@ -50,7 +56,9 @@ def read_heading(text: str) -> Heading:
     lowered = text.lower()
     if "audited" in lowered:
         text = _UNAUDITED.sub("", text).strip()
-    text = _YEAR_AND_MARK.sub(r"\1", without_marks(text))
+    text = without_marks(text)
+    if "20" in text:
+        text = _SPLIT_YEAR.sub(_as_split_year, _YEAR_AND_MARK.sub(r"\1", text))
     mentions = find_periods(text) if _MAY_NAME_PERIOD.search(lowered) else []
     if mentions and "term" in traits(text):
         mentions = [each for each in mentions if each.is_anchored or each.month]

@@ -5,7 +5,7 @@ from dataclasses import dataclass
 
 from ...core.quantities import PERCENT
 from .footing import foot
-from .headings import without_marks
+from .headings import read_heading, without_marks
 from .rows import Row
 from .vocabulary import traits, words_of
 
@@ -78,7 +78,7 @@ def _wraps(above: Row, row: Row, below: Row | None, edge: float) -> bool:
     first, second = above.label, row.label
     if not second:
         return bool(row.placed)
-    if first[-1] == ":":
+    if first[-1] == ":" or (first[-1].isdigit() and not read_heading(first).words):
         return False
     if _starts_mid_sentence(second) or _ASIDE.fullmatch(second):
         return True

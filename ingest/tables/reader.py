@@ -67,7 +67,7 @@ class _TableReader:
         self._timing = TableTiming(clock, draft)
         self._units = TableUnits(draft, document.currency or "")
         self._inferred: dict[bool, Inferred] = {}
-        self._columns, self._entities = name_columns(draft, [each.is_category for each in self._timing.columns])
+        self._columns, self._entities = name_columns(draft, self._timing.columns)
 
     def _infer_scale(self, of_shares: bool) -> Inferred:
         if of_shares not in self._inferred:

@@ -31,9 +31,9 @@ _MONEY = re.compile(r"dollars|amounts|[$£€¥]|\band shares?\b")
 _FRAME = r"all|tabular|amounts?|figures|dollars?|and|shares|expressed|stated|presented|are|in|of"
 _NOTE = re.compile(
     rf"""\([^()]*(?:illions?|ousands?|000)\b[^()]*(?:\)|$)
-    | \(?(?:(?:\b(?:{_FRAME})\b|(?<![a-z])(?:{_CURRENCY})),?\ ?)*
+    | \(?(?:(?:\b(?:{_FRAME})\b|(?<![a-z])(?:{_CURRENCY}))[,'’]?\ ?)*
       (?:\b(?:thousand|[mb]illion)s?\b|['’‘]?000(?:['’]?s)?|(?<![a-z])(?:{_CURRENCY})\ ?['’]?(?:mm|mn|bn|[mkb])\b)
-      (?:\ (?:of\ )?(?:{_CURRENCY})(?![a-z]))?(?:[,;\ ]+(?:except|unless).*)?\)?
+      (?:\ (?:of\ )?(?:{_CURRENCY})(?![a-z]))?(?:[,;\ ]+(?:except|unless).*?(?=\b(?:as\ of|at|for\ the|years?|three|six|nine)\b|$))?\)?
     | ^\(?(?:in\ )?(?:{_CURRENCY})\)?$ | \((?:in\ )?(?:{_CURRENCY})\) | \ [$£€¥]$""",
     re.I | re.X,
 )

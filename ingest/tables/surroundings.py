@@ -30,7 +30,6 @@ class Surroundings(NamedTuple):
     company: str
     note: ScaleNote
     period_lines: tuple[Heading, ...]
-    continued: bool
 
 
 def running_heads(pages: list[Page]) -> frozenset[str]:
@@ -46,13 +45,13 @@ def read_surroundings(lines: list[str], running: frozenset[str]) -> Surroundings
     """`lines` run from the table before, or the top of the page, down to the column headings."""
     titles: list[str] = []
     period_lines: list[Heading] = []
-    company, note, continued = "", NO_NOTE, False
+    company, note = "", NO_NOTE
     at = len(lines)
     while at and len(titles) < 4 and len(lines) - at < _TITLE_LINES and _stands_alone(lines, at - 1):
         at -= 1
         heading = read_heading(lines[at])
         found = traits(heading.words)
-        note, continued = note.over(heading.note), continued or "continued" in found
+        note = note.over(heading.note)
         if "footer" in found:
             continue
         if heading.mentions and (len(heading.words) < 12 or not _is_running(lines[at], running)):
@@ -65,7 +64,7 @@ def read_surroundings(lines: list[str], running: frozenset[str]) -> Surroundings
     if stated := _STATED_SCALE.search(caption):
         note = note.over(read_note(stated[0])[0])
     subheading = find_subheading(lines[:at], running)
-    return Surroundings(tuple(titles), caption[:_CAPTION_LENGTH], subheading, company, note, tuple(period_lines), continued)
+    return Surroundings(tuple(titles), caption[:_CAPTION_LENGTH], subheading, company, note, tuple(period_lines))
 
 
 def _is_running(line: str, running: frozenset[str]) -> bool:

@@ -107,12 +107,14 @@ class TableTiming:
         return times
 
     def _dated_heading(self, row: Row) -> Heading | None:
-        if (row.placed and (row.others or self._is_schedule)) or not _MAY_BE_DATED.search(row.label):
+        if not _MAY_BE_DATED.search(row.label) or (row.placed and self._is_schedule):
+            return None
+        if row.placed and any(cell.text in row.label for cell in row.others if len(cell.text) > 3):
             return None
         heading = read_heading(row.label)
         if not heading.mentions or self._clock.is_future(heading.mentions[-1]):
             return None
-        if "due" in traits(row.label) and not heading.is_range:
+        if traits(row.label) & {"due", "event"} and not heading.is_range:
             return None
         is_named_for_year = heading.words and not any(each.day or has_length(each) for each in heading.mentions)
         return None if is_named_for_year and "year_heading" not in traits(heading.words) else heading

@@ -104,7 +104,7 @@ def _percent_runs(rows: list[Row]) -> set[tuple[Row, int]]:
 
 class TableUnits:
     def __init__(self, draft: Draft, home: str) -> None:
-        self._home = home
+        self._draft, self._home = draft, home
         self._columns = [_column_sense(column.texts) for column in draft.block.columns]
         marks = {(column, figure[1].unit) for row in draft.rows for column, figure in row.placed.items()}
         signs = sorted(unit for _, unit in marks if unit and is_money(unit))
@@ -148,9 +148,9 @@ class TableUnits:
         near = sense.note.over(over.note)
         note = near.over(self._note)
         if kind == COUNT:
-            return Measure(COUNT, number.scale or (near.scale if not near.currency else 0) or 0)
+            return Measure(COUNT, number.scale or (None if sense.note.currency else sense.note.scale) or (None if over.note.currency else over.note.scale) or 0)
         if kind == SHARES:
-            return Measure(COUNT, self._share_scale(number, note, near))
+            return Measure(COUNT, self._share_scale(sense, column, number))
         currency = self._currency(number.unit, over.note.currency or note.currency)
         if kind == PER_SHARE:
             return Measure(f"{currency}/share", -2 if not number.unit and (sense.minor or over.minor) else 0)
@@ -165,9 +165,13 @@ class TableUnits:
             return self._home if self._home in _DOLLARS else "USD"
         return currency or self._home
 
-    @staticmethod
-    def _share_scale(number: CellNumber, note: ScaleNote, near: ScaleNote) -> int | None:
-        scales = (number.scale, near.share_scale, near.scale, note.share_scale, note.scale)
+    def _share_scale(self, sense: Sense, column: int, number: CellNumber) -> int | None:
+        """A scale given with a currency, as `£m` is, says nothing of shares."""
+        scales = [number.scale]
+        for note in (sense.note, self._columns[column].note, self._draft.note):
+            scales += [note.share_scale, None if note.currency else note.scale]
+        if self._draft.statement and self._draft.note.currency in (None, DOLLAR):
+            scales.append(self._draft.note.scale)
         scale = next((each for each in scales if each is not None), None)
         return 0 if scale and abs(number.number) * 10**scale > _MOST_SHARES else scale
 

@@ -103,9 +103,12 @@ def _is_amount(text: str) -> bool:
     return number is not None and not number.is_year
 
 
-def _fills_cell(text: str) -> bool:
-    """The currency sign of the next column may stand hard against such a text."""
-    return text.upper() in ("N/A", "NA", "NM", "%") or (read_cell(text) is not None)
+def _opens_column(glyphs: Glyphs, word: re.Match[str], before: str, height: float) -> bool:
+    """A column's currency sign may stand hard against the cell before, and far from its own digits."""
+    if before.upper() in ("N/A", "NA", "NM", "%") or read_cell(before):
+        return True
+    digits = word.start() + word[0].rfind(" ") + 1
+    return digits > word.start() and glyphs.locate(digits)[0] - glyphs.locate(word.start())[2] > COLUMN_GAP * height
 
 
 def split(glyphs: Glyphs, line: Line, first: int) -> list[Cell]:
@@ -121,7 +124,7 @@ def split(glyphs: Glyphs, line: Line, first: int) -> list[Cell]:
         if word_start > start:
             word_left, word_bottom, _, word_top = locate(word_start)
             if not -height < word_left - right < CELL_GAP * height or (
-                text[word_start] in _CURRENCY_SIGNS and _fills_cell(text[start:stop])
+                text[word_start] in _CURRENCY_SIGNS and _opens_column(glyphs, word, text[start:stop], height)
             ):
                 cells.append(Cell(text[start:stop], left, right, left, (left, bottom, right, top)))
                 start, left, bottom, top = word_start, word_left, word_bottom, word_top
