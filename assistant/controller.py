@@ -55,7 +55,7 @@ class Controller:
         # Inherited LANGSMITH_* variables would otherwise upload the question and its evidence.
         with langsmith.tracing_context(enabled=False):
             state = _Research(**self._graph.invoke(_Research(link, on_step, time.monotonic() + MAX_SECONDS)))
-        best = [_best([answer for each, answer in state.done if each.goal == goal]) for goal in state.plan]
+        best = [_best(goal, [answer for each, answer in state.done if each.goal == goal]) for goal in state.plan]
         return replace(merged(best), steps=tuple(state.steps))
 
     def _plan(self, state: _Research) -> _Research:
@@ -64,14 +64,17 @@ class Controller:
         while link and plan[0].tool == "again":
             plan, link = self._planner.plan(link.masked), link.earlier
         plan = pruned([task for task in plan if task.tool != "again"] or [Task("figure")])
-        return replace(state, plan=plan, queue=[_Pending(task, task) for task in plan])
+        return replace(state, plan=plan, queue=[each for task in plan for each in self._openers(task, state.link)])
+
+    def _openers(self, task: Task, link: Link) -> list[_Pending]:
+        """The planned task itself or, if it does not fit the question, what does."""
+        is_unfit = self._replans and objection(task, link)
+        return (_others(task, link) if is_unfit else []) or [_Pending(task, task)]
 
     def _run(self, state: _Research) -> _Research:
         pending, started = state.queue[0], time.perf_counter()
-        link = as_seen_by(pending.task, state.link, state.plan)
+        link = as_seen_by(pending.task, pending.goal, state.link, state.plan)
         try:
-            if reason := objection(pending.task, link):
-                raise Missing(reason)
             answer = self._gate.judge(self._toolbox.run(pending.task, link), link)
             is_settled = answer.status is Status.ANSWERED
         except Missing as missing:
@@ -88,11 +91,16 @@ class Controller:
         if state.is_settled or len(state.steps) + len(queue) > MAX_STEPS or time.monotonic() > state.deadline:
             queue = [each for each in queue if each.goal != last.goal]
         elif self._replans and last.task == last.goal:
-            others = dict(alternatives(last.task, state.link, state.plan))
-            queue = [*(_Pending(task, last.goal, why) for task, why in others.items() if task != last.task), *queue]
+            queue = [*_others(last.goal, state.link), *queue]
         return replace(state, queue=queue)
 
 
-def _best(answers: list[Answer]) -> Answer:
-    """The surest; among refusals, the planned task's, which says best what is missing."""
-    return max(answers, key=lambda answer: (answer.status is Status.ANSWERED, answer.confidence))
+def _others(goal: Task, link: Link) -> list[_Pending]:
+    others = dict(alternatives(goal, link))
+    return [_Pending(task, goal, why) for task, why in others.items() if task != goal and not objection(task, link)]
+
+
+def _best(goal: Task, answers: list[Answer]) -> Answer:
+    """The surest. Only a sure answer overturns a plan to decline."""
+    usable = [each for each in answers if goal.tool != "decline" or each.status is not Status.NEEDS_REVIEW]
+    return max(usable, key=lambda answer: (answer.status is Status.ANSWERED, answer.confidence))

@@ -1,4 +1,4 @@
-"""What to try next when a task comes back empty or unsure, or leaves part of the question unaccounted for."""
+"""The check on a plan: whether a task fits its question, and what to try when it comes back empty or unsure."""
 
 from collections.abc import Iterator, Sequence
 from dataclasses import replace
@@ -6,24 +6,12 @@ from dataclasses import replace
 from ..core.words import words
 from ..tools.linker import Link, Word
 from ..tools.linker.spans import Kind
-from ..tools.linker.vocabulary import FILLER, SERVED_BY
+from ..tools.linker.vocabulary import CUE_TOOLS, FILLER, SERVED_BY
 from .planner import TOOLS, Task
 from .toolbox import FIGURE_TOOLS
 
+_YES_NO_TOOLS = frozenset({"compare", "judge", "verify"})
 _TEXT_INSTEAD = {"compare": "verify", "judge": "verify", "rank": "read"}
-_NEEDS_NO_CUE = frozenset({"figure", "compare", "judge", "rank"})
-
-
-def unserved_cues(link: Link, plan: Sequence[Task]) -> list[str]:
-    """The operations that the question's words ask for and no task performs."""
-    tools = {task.tool for task in plan}
-    if not tools <= FIGURE_TOOLS.keys() | {"explain"}:
-        return []
-    within = {"growth", "cagr"} if tools & {"average", "gap"} else set()
-    within |= {"share"} if "figure" in tools and any(not each.key for each in link.measures) else set()
-    has_two_sides = len(link.companies) > 1 or len(link.measures) > 1 or (link.earlier and "C1" not in link.slots and "P1" not in link.slots)
-    over_time = {"change", "growth"} if has_two_sides and not link.cues & {"change", "growth"} else set()
-    return sorted(cue for cue in link.cues - within if not SERVED_BY[cue] & (tools - over_time))
 
 
 def pruned(plan: Sequence[Task]) -> list[Task]:
@@ -32,53 +20,83 @@ def pruned(plan: Sequence[Task]) -> list[Task]:
     return [plan[0], *(task for task in plan[1:] if not (is_ranking and task.tool in FIGURE_TOOLS and not task.slots))]
 
 
-def as_seen_by(task: Task, link: Link, plan: Sequence[Task]) -> Link:
+def unserved_cues(link: Link, plan: Sequence[Task]) -> list[str]:
+    """The operations that the question's words ask for and no task performs."""
+    tools = {task.tool for task in plan}
+    if not tools <= FIGURE_TOOLS.keys():
+        return []
+    served = {"growth", "cagr", "yearly"} if tools & {"average", "gap"} else set()
+    is_formula = "figure" in tools and any(not each.key for each in link.measures)
+    served |= {"share"} if is_formula or "compare" in tools else set()
+    if _has_two_sides(link) and not _speaks_of_movement(link):
+        tools -= {"change", "growth"}
+    return sorted(cue for cue in link.cues - served if not SERVED_BY[cue] & tools)
+
+
+def as_seen_by(task: Task, goal: Task, link: Link, plan: Sequence[Task]) -> Link:
     """To a task that does not act on it, a cue is one more word to find: the "average" of "average price"."""
-    cues = unserved_cues(link, [*plan, task] if task in plan else [task])
-    spans = [span for span in link.spans if span.kind is Kind.CUE and span.value in cues]
-    said = [word for span in spans for word in words(link.question[span.start : span.stop]) if word not in FILLER]
-    unused = [] if task.tool in ("compare", "reason") else [span for span in link.spans if span.kind is Kind.NUMBER]
-    said += [word for span in unused for word in words(link.question[span.start : span.stop])[:1]]
-    link = replace(link, leftover=(*link.leftover, *(Word(word, word, False) for word in said)))
-    return link.part(plan.index(task), len(plan), task.slots) if task in plan and len(plan) > 1 else link
+    if len(plan) > 1:
+        link = link.part(plan.index(goal), len(plan), goal.slots)
+    cues = unserved_cues(link, [task, *(each for each in plan if each != goal and each.tool in FIGURE_TOOLS)])
+    cues = [cue for cue in cues if not any(each.tool == CUE_TOOLS[cue] for each in plan if each != goal)]
+    unused = [span for span in link.spans if span.is_a(Kind.CUE, *cues)]
+    if task.tool in FIGURE_TOOLS.keys() - {"compare"}:
+        unused += [span for span in link.spans if span.kind is Kind.NUMBER]
+    said = (word for span in unused for word in words(link.question[span.start : span.stop]) if word not in FILLER)
+    return replace(link, leftover=(*link.leftover, *(Word(word, word, False) for word in said)))
 
 
 def objection(task: Task, link: Link) -> str | None:
-    """Why a task's result should not be trusted as it is: the question is plainer than the task assumes."""
-    if "gap" in unserved_cues(link, [task]) and task.tool in ("change", "growth"):
+    """Why the task would answer some other question than this one."""
+    is_over_time = _speaks_of_movement(link) or len(link.periods) > 1
+    if task.tool in _YES_NO_TOOLS and not link.is_yes_no:
+        return "The question does not ask for a yes or no."
+    if task.tool in ("change", "growth") and "gap" in unserved_cues(link, [task]):
         return "The question sets two things against each other, not two periods."
-    is_over_time = link.cues & {"change", "growth", "cagr"} or len(link.periods) > 1 or link.direction
+    has_nothing_to_compare = not (is_over_time or link.numbers or link.cues or _has_two_sides(link))
+    if task.tool == "compare" and task.options[0] in ("higher", "lower", "changed") and has_nothing_to_compare:
+        return "The question asks whether there was any, not how it moved."
     if task.tool == "rank" and len(task.options) > 1 and not is_over_time:
         return "The question ranks levels, not changes."
-    if task.tool == "rank" and len(task.options) == 1 and link.cues & {"change", "growth"}:
+    if task.tool == "rank" and len(task.options) == 1 and link.cues & {"change", "growth", "yearly"}:
         return "The question ranks changes, not levels."
-    is_plain = len(link.measures) == len(link.companies) == 1 and not link.leftover and not link.cues
-    if not is_plain or len(link.periods) > 1 or link.earlier or task.tool in _NEEDS_NO_CUE | {"verify", "explain"}:
-        return None
-    if link.years or link.markers or link.formats & {"points", "percent"} or link.direction or task.tool == "decline":
-        return None
-    return "The question asks for the figure itself."
+    is_plain = len(link.measures) == len(link.companies) == 1 and not (link.leftover or link.cues or link.earlier)
+    asks_no_more = not (is_over_time or link.years or "trend" in link.markers or link.formats & {"points", "percent"})
+    if is_plain and asks_no_more and task.tool not in {"figure", "explain", "decline", *_YES_NO_TOOLS}:
+        return "The question asks for the figure itself."
+    return None
 
 
-def alternatives(task: Task, link: Link, plan: Sequence[Task]) -> Iterator[tuple[Task, str]]:
-    """Tasks that could do better, the likeliest first, each with the reason to try it."""
-    for cue in unserved_cues(link, plan):
-        if not TOOLS[cue].required:
-            yield Task(cue), f"the question also asks for {cue}"
-    is_unlisted = not link.measures or any(word.narrows for word in link.leftover)
-    if task.tool == "rank" and (reason := objection(task, link)):
-        by = () if len(task.options) > 1 else ("growth" if "growth" in link.cues else "change",)
+def alternatives(task: Task, link: Link) -> Iterator[tuple[Task, str]]:
+    """Tasks that could do better than this one, the likeliest first, each with the reason to try it."""
+    reason = objection(task, link)
+    if task.tool == "rank" and reason:
+        by = () if len(task.options) > 1 else ("growth" if link.cues & {"growth", "yearly"} else "change",)
         yield Task("rank", (task.options[0], *by)), reason
-    if task.tool in _TEXT_INSTEAD:
-        yield Task(_TEXT_INSTEAD[task.tool]), "the figures do not settle it"
-    elif task.tool in FIGURE_TOOLS and (is_unlisted or link.leftover or task.tool != "figure"):
-        yield Task("figure"), "the figure may be printed as it is"
-        if is_unlisted or link.leftover:
+    if task.tool == "compare" and reason and link.is_yes_no:
+        yield from ((each, reason) for each in (Task("compare", ("any",)), Task("verify")))
+        return
+    if link.is_yes_no and link.numbers and link.measures and task.tool != "compare":
+        yield Task("compare", ("lower" if link.direction < 0 else "higher",)), "the question sets a threshold"
+    for cue in unserved_cues(link, [Task("figure") if reason or task.tool == "decline" else task]):
+        if not TOOLS[CUE_TOOLS[cue]].required:
+            yield Task(CUE_TOOLS[cue]), f"the question asks for {CUE_TOOLS[cue]}"
+    if task.tool in _TEXT_INSTEAD and not reason:
+        yield Task(_TEXT_INSTEAD[task.tool]), "it is not settled yet"
+    elif task.tool == "verify" and not reason:
+        if link.measures and link.direction and not link.leftover:
+            yield Task("compare", ("higher" if link.direction > 0 else "lower",)), "the figures may settle it"
+    elif task.tool not in ("read", "explain") or (task.tool == "read" and link.wants_number) or reason:
+        yield Task("figure"), reason or "the figure may be printed as it is"
+        if link.leftover and task.tool != "decline":
             yield Task("reason"), "no row matches the wording"
             yield Task("read"), "no table has it"
-    elif task.tool == "reason":
-        yield Task("figure"), "the figure may be printed as it is"
-    elif task.tool in ("read", "explain") and link.measures:
-        yield (Task("figure") if task.tool == "read" else Task("read")), "the text does not settle it"
-    elif task.tool == "decline" and "read" in link.cues and task.options == ("forecast",):
-        yield Task("read"), "management may have given guidance"
+
+
+def _has_two_sides(link: Link) -> bool:
+    is_bare_follow_up = link.earlier is not None and not link.slots
+    return len(link.companies) > 1 or len(link.measures) > 1 or is_bare_follow_up
+
+
+def _speaks_of_movement(link: Link) -> bool:
+    return bool(link.cues & {"change", "growth", "yearly", "cagr"} or link.direction and "gap" not in link.cues)

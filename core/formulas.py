@@ -49,6 +49,8 @@ class Term:
     """How the user put it."""
     optional: bool = False
     """A company may have none. It then counts as zero, and the answer says so."""
+    unit: str | None = None
+    """The unit to look for, where it is not the entry's own."""
 
 
 @dataclass(frozen=True)

@@ -8,7 +8,7 @@ from typing import NamedTuple
 
 from Stemmer import Stemmer
 
-_TOKEN = re.compile(r"[^\W\d_]{1,2}(?:&[^\W\d_]\b)|(?:[^\W\d_]\.){2,}|[^\W_]+(?:['’][^\W_]+)?|\S")
+_TOKEN = re.compile(r"(?i:non[-\s]|pre-)[^\W\d_]+|[^\W\d_]{1,2}(?:&[^\W\d_]\b)|(?:[^\W\d_]\.){2,}|[^\W_]+(?:['’][^\W_]+)?|\S")
 _NOT_PLURAL = frozenset({"less", "plus", "minus", "versus", "news", "series", "does", "this", "was", "has", "its"})
 
 
@@ -22,9 +22,9 @@ class Token(NamedTuple):
 
 @lru_cache(maxsize=50_000)
 def normal(word: str) -> str:
-    """Lower case and singular, without a possessive ending or an abbreviation's full stops."""
+    """Lower case and singular, without a possessive ending, full stops or the hyphen of "non-current"."""
     word = word.lower().replace("’", "'").removesuffix("'s")
-    word = "and" if word == "&" else word.replace(".", "") or word
+    word = "and" if word == "&" else re.sub(r"[-.\s]", "", word) or word
     if len(word) < 4 or word in _NOT_PLURAL or not word.endswith("s") or word.endswith(("ss", "us", "is")):
         return word
     if word.endswith("ies"):
@@ -38,9 +38,8 @@ def tokens(text: str) -> list[Token]:
 
 @lru_cache(maxsize=50_000)
 def words(text: str) -> tuple[str, ...]:
-    """The text's words without its punctuation; "non-current" is one word, however it is spelt."""
-    joined = re.sub(r"(?i)\b(non|pre)[-\s]", r"\1", text)
-    return tuple(token.word for token in tokens(joined) if token.word[0].isalnum())
+    """The text's words without its punctuation."""
+    return tuple(token.word for token in tokens(text) if token.word[0].isalnum())
 
 
 def spellings(pattern: str) -> Iterator[str]:

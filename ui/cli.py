@@ -33,7 +33,7 @@ app.add_typer(evaluate.app, name="eval")
 def shared(context: typer.Context, library: LibraryFolder = None, as_json: AsJson = False) -> None:
     # The two options may come before the command as well as after it.
     defaults = {"library": library, "as_json": as_json}
-    suites = {name: defaults for name in evaluate.SUITES}
+    suites = {each.callback.__name__: defaults for each in evaluate.app.registered_commands if each.callback}
     context.default_map = {context.invoked_subcommand or "": defaults | suites}
 
 

@@ -78,7 +78,9 @@ def _distance(parts: dict[str, Fact], kinds: Sequence[str], whole: Decimal | Non
     table = next(iter(parts.values())).table
     near = wording(f"{table.title} {table.caption}").every if table else around
     wanted = [_PARTS[kind] for kind in kinds]
-    distance = max((0 if kind & near else 0.08 if kind & around else 0.25 for kind in wanted), default=0)
+    distance = max((0 if kind & near else 0.08 if kind & around else 0.35 for kind in wanted), default=0)
+    others = frozenset().union(*_PARTS.values()).difference(*wanted)
+    distance += 0.06 * bool(wanted and others & near)
     if not whole:
         return distance + 0.1
     gap = abs(sum(fact.value for fact in parts.values()) / whole - 1)

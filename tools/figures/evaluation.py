@@ -61,12 +61,12 @@ class Evaluation:
         opening = period.shifted(-(period.months or 12))
         if function in ("prior", "opening"):
             return self.value(argument, period.shifted(-12) if function == "prior" else opening)
-        closing = self.value(argument, period)
+        now = self.value(argument, period)
         if function == "abs":
-            return magnitude(closing)
+            return magnitude(now)
         if function == "change":
-            return calculate("-", closing, self.value(argument, opening))
-        return aggregate("table_average", [self.value(argument, opening), closing])
+            return calculate("-", now, self.value(argument, opening))
+        return aggregate("table_average", [self.value(argument, opening), now])
 
     def _term(self, term: Term, period: Period) -> Figure:
         if term.key == DAYS_IN_PERIOD:
@@ -94,6 +94,8 @@ class Evaluation:
                 pass
         if not (term.optional or entry.adds_up) and (figure := self.printed(term, entry, period)):
             return figure
+        if not term.optional and (figure := reading.from_meaning(entry, period, self.filings, self.catalogue)):
+            return figure
         if term.optional and reading.has_statement(entry, period, self.filings):
             return number(0).noting(f"The statements show no {entry.name}, so none is counted.")
         raise self._missing(entry.name, reading.as_stated(entry, period))
@@ -108,7 +110,7 @@ class Evaluation:
         try:
             return self._by_formula(term, entry, period)
         except Missing:
-            if figure := self.printed(term, entry, period):
+            if (figure := self.printed(term, entry, period)) and figure.confidence > 0.55:
                 return replace(figure, confidence=min(figure.confidence, 0.8)).noting("As the company reports it.")
             raise
 
@@ -117,12 +119,12 @@ class Evaluation:
             raise self._missing(entry.name, period)
         formula = _narrowed(entry.parsed, term)
         if self.basis.closing_balances:
-            figure = self.value(_closing(formula), period)
+            figure = self.value(closing(formula), period)
         else:
             try:
                 figure = self.value(formula, period)
             except Missing:
-                figure = self.value(_closing(formula), period)
+                figure = self.value(closing(formula), period)
                 figure = figure.doubting("The opening balance is not in the library, so the closing one is used.")
         if entry.approximate:
             figure = figure.doubting(f"No {entry.name} is printed, so it is approximated as {self.catalogue.said(formula)}.")
@@ -144,7 +146,7 @@ class Evaluation:
         return figure
 
     def printed(self, term: Term, entry: Entry | None, period: Period) -> Figure | None:
-        query = query_for(entry, term.qualifiers, term.text, None if entry else self.basis.unit, self.basis.said)
+        query = query_for(entry, term.qualifiers, term.text, term.unit or (None if entry else self.basis.unit), self.basis.said)
         return reading.from_wording(query, entry, self.company.flow_period(period), self.filings)
 
     def _is_bank(self, period: Period) -> bool:
@@ -161,7 +163,8 @@ def _narrowed(formula: Formula, term: Term) -> Formula:
     return substitute(formula, lambda each: replace(each, qualifiers=(*each.qualifiers, *term.qualifiers)))
 
 
-def _closing(formula: Formula) -> Formula:
+def closing(formula: Formula) -> Formula:
+    """The formula on closing balances instead of averages."""
     if isinstance(formula, Binary):
-        return Binary(formula.operator, _closing(formula.left), _closing(formula.right))
+        return Binary(formula.operator, closing(formula.left), closing(formula.right))
     return formula.argument if isinstance(formula, Call) and formula.function == "avg" else formula

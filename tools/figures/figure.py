@@ -1,6 +1,6 @@
 """A figure with its program and its sources, and arithmetic on figures with their units checked."""
 
-from collections.abc import Iterable, Sequence
+from collections.abc import Callable, Iterable, Sequence
 from dataclasses import dataclass, replace
 from decimal import Decimal
 from typing import TypeVar
@@ -109,6 +109,24 @@ def aggregate(operation: str, figures: Sequence[Figure]) -> Figure:
 
 def magnitude(figure: Figure) -> Figure:
     return apply("multiply", [figure, number(-1)], figure.unit) if figure.value < 0 else figure
+
+
+def surest(attempts: Iterable[Callable[[], Figure]]) -> Figure:
+    """The first figure found without a doubt, or else the likeliest. If none is found, the first failure."""
+    found: list[Figure] = []
+    failures: list[Missing] = []
+    for attempt in attempts:
+        try:
+            found.append(attempt())
+        except Missing as missing:
+            if missing.is_final:
+                raise
+            failures.append(missing)
+        if found and not found[-1].doubts:
+            return found[-1]
+    if not found:
+        raise failures[0]
+    return max(found, key=lambda figure: figure.confidence)
 
 
 def unit_of(operator: str, left: str | None, right: str | None) -> str | None:

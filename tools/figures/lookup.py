@@ -26,7 +26,7 @@ def stems(said: Iterable[str]) -> frozenset[str]:
     return frozenset(map(stem, said))
 
 
-_NOISE = stems(NOISE) | stems(words("segment business division region reportable amount worldwide as with its our"))
+_NOISE = stems(NOISE) | stems(words("segment business division unit region reportable amount worldwide as with its our"))
 NARROWING = stems(words(THESAURUS["narrowing"]))
 _ALIKE = {word: group for text in THESAURUS["groups"] for group in [stems(words(text))] for word in group}
 
@@ -146,9 +146,11 @@ def _score(query: Query, fact: Fact, free: frozenset[str]) -> float:
     near = label.every.union(wording(fact.entity or "").every, *(each.every for each in above))
     titled = near | wording(title).every
     anywhere = titled | wording(caption).every | wording(fact.table.section if fact.table else "").every
-    if not all(need & anywhere for need in query.qualifiers):
+    met = [need for need in query.qualifiers if need & anywhere]
+    unmet = len(query.qualifiers) - len(met)
+    if unmet * 2 > len(met):
         return 0
-    distances = [0 if need & near else 0.06 if need & titled else 0.16 for need in query.qualifiers]
+    distances = [0 if need & near else 0.06 if need & titled else 0.16 for need in met]
     if query.entry:
         places = [(0, text) for text in (fact.label, *fact.parents[::-1], *fact.columns)]
         places = [*places, (0.06, title), (0.16, caption)] if query.qualifiers else places[:1]
@@ -162,7 +164,7 @@ def _score(query: Query, fact: Fact, free: frozenset[str]) -> float:
         return 0
     known = free.union(_dates(fact.period.end) if fact.period else ())
     odd = _oddness(fact, label, above, wording(title), known) if fact.table else _prose_oddness(label, known)
-    return 1 - max(distances) - odd - 0.1 * (fact.unit == PERCENT and query.unit is None) - 0.1 * (not fact.value)
+    return 1 - max(distances) - 0.14 * unmet - odd - 0.1 * (fact.unit == PERCENT and query.unit is None) - 0.1 * (not fact.value)
 
 
 def _oddness(fact: Fact, label: Wording, above: Sequence[Wording], title: Wording, known: frozenset[str]) -> float:
@@ -181,4 +183,4 @@ def _oddness(fact: Fact, label: Wording, above: Sequence[Wording], title: Wordin
 
 def _prose_oddness(label: Wording, known: frozenset[str]) -> float:
     extra = label.unexplained(known)
-    return 0.08 + min(0.08 * len(extra), 0.4) + 0.33 * bool(extra & NARROWING)
+    return 0.08 + min(0.08 * len(extra), 0.3) + 0.33 * bool(extra & NARROWING)

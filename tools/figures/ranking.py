@@ -6,7 +6,7 @@ from dataclasses import replace
 from ...core.evidence import Claim
 from ...core.formulas import Term
 from ...core.periods import Period
-from ...core.words import listed
+from ...core.words import listed, words
 from ..linker import Measure
 from . import values
 from .breakdowns import Breakdown, breakdowns, is_kind_of_part
@@ -34,7 +34,7 @@ def rank(request: Request, extreme: str, by: str = "") -> Claim:
         sides = request.sides()
         entrants = {request.name(side): _measured(request, side, by) for side in sides}
     else:
-        entrants = _parts(request, sides[0], kinds, by)
+        entrants = parts(request, sides[0], kinds, by)
     for figure in entrants.values():
         calculate("-", figure, next(iter(entrants.values())))  # Refuses figures in different currencies.
     (winner, best), *rest = sorted(entrants.items(), key=lambda pair: pair[1].value, reverse=extreme == "max")
@@ -63,7 +63,8 @@ def _moved(earlier: Figure, later: Figure, by: str) -> Figure:
     return values.relative_change(earlier, later) if by == "growth" else calculate("-", later, earlier)
 
 
-def _parts(request: Request, subject: Subject, kinds: Sequence[str], by: str) -> dict[str, Figure]:
+def parts(request: Request, subject: Subject, kinds: Sequence[str], by: str = "") -> dict[str, Figure]:
+    """Each segment's, region's or product's figure; or `by` its growth or change."""
     entry, periods = request.entry(subject), request.periods(subject, 2)
     first, last = (subject.company.flow_period(period) for period in (periods[0], periods[-1]))
     qualifiers = [word.word for word in subject.qualifiers if word.narrows and word.word not in kinds]
@@ -84,4 +85,10 @@ def _parts(request: Request, subject: Subject, kinds: Sequence[str], by: str) ->
             found += [(each, figures)] * (len(figures) > 1)
     if not found:
         raise Missing(f"No table in {subject.company.owner} documents splits {request.name(subject)} that way.")
-    return max(found, key=lambda pair: round(pair[0].score, 2))[1]
+    best, figures = max(found, key=lambda pair: round(pair[0].score, 2))
+    names = {words(name) for name in figures}
+    rivals = [each for each, _ in found if each.score > best.score - 0.03 and names.isdisjoint(map(words, each.parts))]
+    if rivals:
+        doubt = f"Another table splits it differently, into {listed(list(rivals[0].parts)[:3])}."
+        return {name: figure.doubting(doubt) for name, figure in figures.items()}
+    return figures

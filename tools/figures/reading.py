@@ -5,9 +5,11 @@ from collections.abc import Sequence
 from dataclasses import replace
 from datetime import date, timedelta
 from functools import reduce
+from operator import itemgetter
 
-from ...core.catalogue import Entry
+from ...core.catalogue import Catalogue, Entry
 from ...core.evidence import Fact, Statement
+from ...core.models import encoder
 from ...core.periods import FiscalCalendar, Period
 from ...core.quantities import write_quantity
 from ...core.words import words
@@ -16,6 +18,7 @@ from .filing import Filing, printed_as
 from .lookup import LEAST_SCORE, THESAURUS, Match, Query, search
 
 _WHOLE_COMPANY = frozenset(words(THESAURUS["whole_company"]))
+_ALIKE_IN_MEANING = 0.72
 _TOO_CLOSE_TO_CALL = 0.045
 
 
@@ -33,6 +36,19 @@ def from_statement(entry: Entry, period: Period, filings: Sequence[Filing]) -> F
         printed = printed_as(as_stated(entry, period), filing.statements.periods(entry.statement))
         if printed and (figure := filing.statements.find(entry, printed)):
             return figure
+    return None
+
+
+def from_meaning(entry: Entry, period: Period, filings: Sequence[Filing], catalogue: Catalogue) -> Figure | None:
+    """The statement row whose unlisted label means most nearly the same."""
+    others = [each for each in catalogue.values() if each.statement is entry.statement and each != entry]
+    for filing in filings:
+        printed = printed_as(as_stated(entry, period), filing.statements.periods(entry.statement))
+        if printed and (rows := filing.statements.unclaimed(entry, printed, others)):
+            name, *labels = encoder().encode([entry.name, *(row.operands[0].label for row in rows)])
+            likeness, best = max(zip((float(name @ each) for each in labels), rows, strict=True), key=itemgetter(0))
+            if likeness >= _ALIKE_IN_MEANING:
+                return best.doubting(f'"{best.operands[0].label}" was taken to be {entry.name}.', 0.65 * likeness)
     return None
 
 
@@ -104,14 +120,14 @@ def _weighed(match: Match, query: Query, entry: Entry | None, period: Period) ->
     if entry and entry.is_line_item and not query.qualifiers:
         # The statement's own rows have been tried by stricter rules, and so have their parts.
         is_tried = fact.table is not None and fact.table.statement is entry.statement
-        is_doubtful = entry.within or fact.columns or (fact.parents and entry.unit == "money")
+        is_doubtful = entry.within or fact.columns or not fact.table or (fact.parents and entry.unit == "money")
         score -= 1 if is_tried else 0 if _speaks_for_company(fact) else 0.35 if is_doubtful else 0.2
     return Match(score, fact)
 
 
 def _speaks_for_company(fact: Fact) -> bool:
     """Outside the statements, a row called "Net sales" may be a segment's or an investee's."""
-    return fact.table is None or bool(fact.table.statement or _WHOLE_COMPANY.intersection(words(fact.table.title)))
+    return fact.table is not None and bool(fact.table.statement or _WHOLE_COMPANY.intersection(words(fact.table.title)))
 
 
 def agree(one: Fact, other: Fact) -> bool:
@@ -121,4 +137,4 @@ def agree(one: Fact, other: Fact) -> bool:
 
 
 def describe(fact: Fact) -> str:
-    return ", ".join([*fact.parents[-1:], fact.label, *fact.columns])[:90]
+    return ", ".join([*fact.parents[-1:], fact.label, *fact.columns] if fact.table else [fact.label])[:90]

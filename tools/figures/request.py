@@ -3,7 +3,7 @@
 from collections.abc import Callable, Sequence
 from dataclasses import dataclass, replace
 from datetime import date
-from functools import cached_property
+from functools import cached_property, partial
 from itertools import groupby
 
 from ...core import formulas
@@ -16,13 +16,14 @@ from ...core.words import listed, words
 from ..linker import Company, Link, Measure, When, Word
 from ..linker.spans import Kind
 from ..linker.timing import NEAR, resolve
-from .evaluation import Basis
-from .figure import Figure, Missing
+from .evaluation import Basis, closing
+from .figure import Figure, Missing, surest
 from .figures import Figures
 from .lookup import is_idle
 from .reading import describe
 
 MOST_FIGURES = 60
+_GUESSED = 0.65
 Shape = Callable[[Formula], Formula]
 
 
@@ -138,41 +139,24 @@ class Request:
 
     def find(self, subject: Subject, period: Period, shape: Shape = lambda formula: formula) -> Figure:
         """The subject's figure, or `shape` of it, by the first reading of the question that finds one."""
-        found: list[Figure] = []
-        failures: list[Missing] = []
-        for formula, note in self._readings(subject):
-            try:
-                figure = self.figures.find(subject.company, shape(formula()), period, self.basis)
-            except Missing as missing:
-                if missing.is_final:
-                    raise
-                failures.append(missing)
-                continue
-            found.append(figure.doubting(note(), 0.55) if note else figure)
-            if not found[-1].doubts:
-                break
-        if not found:
-            raise failures[0]
-        return max(found, key=lambda figure: figure.confidence)
 
-    def _readings(self, subject: Subject) -> list[tuple[Callable[[], Formula], Callable[[], str] | None]]:
+        def read(formula: Formula) -> Figure:
+            return self.figures.find(subject.company, shape(formula), period, self.basis)
+
+        def guessed() -> Figure:
+            guess = self._guess()
+            if guess is None:
+                raise Missing("No line item has a like meaning.")
+            doubt = f'"{guess.text}" was taken to mean {self.catalogue.said(guess.formula)}.'
+            return read(guess.formula).doubting(doubt, _GUESSED * guess.confidence)
+
         every, narrowing = subject.qualifiers, tuple(word for word in subject.qualifiers if word.narrows)
-        readings: list[tuple[Callable[[], Formula], Callable[[], str] | None]] = [
-            (lambda: self.formula(subject.measure, every), None)
-        ]
-        if every != narrowing and (subject.measure or narrowing):
-            readings.append((lambda: self.formula(subject.measure, narrowing), None))
+        readings = [self.formula(subject.measure, every)]
+        if subject.measure:
+            readings.append(self.formula(subject.measure, narrowing))
         if every and self.link.earlier and subject.measure in self.link.earlier.measures:
-            readings.append((lambda: self.formula(None, every), None))
-        if every:
-            readings.append((self._guessed, lambda: f'"{self._guessed().text}" was taken to mean {self.catalogue.said(self._guessed())}.'))
-        return readings
-
-    def _guessed(self) -> Term:
-        guess = self._guess()
-        if guess is None:
-            raise Missing("No line item has a like meaning.")
-        return Term(guess.key, text=guess.text)
+            readings.append(self.formula(None, every))
+        return surest([*(partial(read, each) for each in dict.fromkeys(readings)), *[guessed] * bool(every)])
 
     def formula(self, measure: Measure | None, qualifiers: Sequence[Word]) -> Formula:
         said = tuple(word.word for word in qualifiers if not is_idle(word.word))
@@ -196,10 +180,8 @@ class Request:
 
     def name(self, subject: Subject, figure: Figure | None = None) -> str:
         entry = self.entry(subject)
-        if figure and len(figure.operands) == 1 and (subject.qualifiers or not entry):
-            fact = figure.operands[0]
-            if not (fact.table and fact.table.statement and entry and entry.is_line_item):
-                return f'"{describe(fact)}"'
+        if figure and len(figure.operands) == 1 and subject.measure is None:
+            return f'"{describe(figure.operands[0])}"'
         said = [word.typed for word in subject.qualifiers if word.narrows or not subject.measure]
         own = entry.name if entry else subject.measure.text if subject.measure else ""
         return " ".join([*said, own if len(own) < 60 else "result"]).strip()
@@ -226,7 +208,10 @@ class Request:
         formula = subject.measure.formula if entry is None else self.link.definitions.get(entry.key)
         if entry and formula is None and not entry.is_line_item:
             formula = entry.parsed
-        return [f"Defined as {self.catalogue.said(formula)}."] if formula else []
+        if formula and self.basis.closing_balances:
+            formula = closing(formula)
+        said = self.catalogue.said(formula) if formula else ""
+        return [f"Defined as {said}."] if said and said.lower() != subject.measure.text.lower() else []
 
     def claim(self, text: str, figure: Figure, subjects: Sequence[Subject], has_value: bool = True) -> Claim:
         notes = [*figure.notes, *self.definitions(subjects[0], figure), *year_end_note([s.company for s in subjects])]

@@ -1,6 +1,6 @@
 """Finds the catalogue's line items in one document's primary statements."""
 
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import dataclass, replace
 from decimal import Decimal
 from itertools import groupby
@@ -8,13 +8,16 @@ from itertools import groupby
 from ...core.catalogue import Entry
 from ...core.evidence import Document, Fact, Statement
 from ...core.periods import Period
+from ...core.quantities import is_money
 from ...core.units import dimension_of
 from ...core.words import words
 from ..linker.companies import name_words
 from .figure import Figure, aggregate
 from .labels import Label, joined, read_label, rule_of
 
-_SIDES, _ACTIVITIES = frozenset({"asset", "liability"}), frozenset({"operating", "investing", "financing"})
+_SUPPLEMENTAL = "below the last total"
+_SIDES = frozenset({"asset", "liability"})
+_ACTIVITIES = frozenset({"operating", "investing", "financing", _SUPPLEMENTAL})
 _ZONES = [frozenset({"current", "noncurrent"}), _SIDES, _ACTIVITIES]
 _MOST_KINDS = 4
 _WHOLE_COLUMN = frozenset({"total", "group", "consolidated", "restated", "reported", "gaap", "statutory"})
@@ -45,8 +48,9 @@ class Row:
 class Statements:
     def __init__(self, document: Document, facts: Sequence[Fact]) -> None:
         self._document = document
-        self._names = frozenset(words(document.company or ""))
-        self._first_name = name_words(document.company or document.name)[0]
+        name = name_words(document.company or document.name)
+        self._short_names = {name[0], "".join(name[:2])}
+        self._names = frozenset([*words(document.company or ""), *self._short_names])
         self._tables: dict[Statement, list[list[Row]]] = {}
         self._matched: dict[Entry, list[list[tuple[tuple[int, int], Row]]]] = {}
         by_table: dict[tuple[Statement, int], list[Fact]] = {}
@@ -79,6 +83,13 @@ class Statements:
                 return best[0]
         return self._sum_under_heading(entry, period)
 
+    def unclaimed(self, entry: Entry, period: Period, others: Iterable[Entry]) -> list[Figure]:
+        """The figures that stand where the line item would, under labels that no other line item has."""
+        claimed = {row for each in others for matched in self._matches(each) for _, row in matched}
+        rows = next(iter(self._tables_of(entry)), [])
+        cells = ((row, self._cell(entry, row, period)) for row in rows if row not in claimed and _is_placed(entry, row))
+        return [Figure.of(cell, _signed(entry, cell, row, rows)) for row, cell in cells if cell]
+
     def _sum_under_heading(self, entry: Entry, period: Period) -> Figure | None:
         """Some balance sheets list inventories by kind, under a heading with no total."""
         rule = rule_of(entry)
@@ -100,19 +111,20 @@ class Statements:
         return self._matched[entry]
 
     def _rank(self, entry: Entry, row: Row) -> tuple[int, int] | None:
-        rule, within = rule_of(entry), set(words(entry.within))
-        if any(within & kinds and row.zone & kinds and not within & row.zone & kinds for kinds in _ZONES):
+        rule = rule_of(entry)
+        if not _is_placed(entry, row):
             return None
         if entry.unit != "money" and any(read_label(each).said & rule.unless for each in row.first.parents[-1:]):
             return None
         readings = [row.label] if rule.may_add is None and entry.unit == "money" else row.readings()
-        ranks = [rank for label in readings for rank in rule.matches(self._attributed(label), self._names)]
+        matched = (list(rule.matches(self._attributed(label), self._names)) for label in readings)
+        ranks = next(filter(None, matched), [])
         is_tagged = (row.first.concept or "").partition(":")[2] in entry.concepts and not row.first.columns
         return min(ranks, default=(len(rule.patterns), 0) if is_tagged else None)
 
     def _attributed(self, label: Label) -> Label:
         """ "Total Acme shareholders' equity" is the equity attributable to them."""
-        is_named = self._first_name in label.said and not label.said.isdisjoint({"equity", "deficit"})
+        is_named = not self._short_names.isdisjoint(label.said) and not label.said.isdisjoint({"equity", "deficit"})
         return label._replace(said=label.said | {"attributable"}) if is_named else label
 
     def _cell(self, entry: Entry, row: Row, period: Period) -> Fact | None:
@@ -123,6 +135,13 @@ class Statements:
         ]
         home = self._document.currency or ""
         return min(cells, key=lambda fact: (not fact.unit.startswith(home), _is_partial(fact)), default=None)
+
+
+def _is_placed(entry: Entry, row: Row) -> bool:
+    within = set(words(entry.within))
+    if entry.adds_up and "current" in within and "current" not in row.zone:
+        return False  # On an unclassified balance sheet, it would count as both current and long-term.
+    return not any(within & kinds and row.zone & kinds and not within & row.zone & kinds for kinds in _ZONES)
 
 
 def _is_partial(fact: Fact) -> bool:
@@ -163,6 +182,8 @@ def _tax_expense(cell: Fact, rows: Sequence[Row]) -> Decimal:
 
 
 def _zoned(rows: list[Row], statement: Statement) -> list[Row]:
+    if statement is Statement.INCOME:
+        return _without_comprehensive(rows)
     if statement not in (Statement.BALANCE, Statement.CASH_FLOW):
         return rows
     kinds = _SIDES if statement is Statement.BALANCE else _ACTIVITIES
@@ -173,15 +194,29 @@ def _zoned(rows: list[Row], statement: Statement) -> list[Row]:
     return [replace(row, zone=frozenset(zone)) for row, zone in zip(rows, zones, strict=True)]
 
 
+def _without_comprehensive(rows: list[Row]) -> list[Row]:
+    """A combined statement goes on to other comprehensive income, and attributes that in the same words."""
+    tax = next((at for at, row in enumerate(rows) if row.label.said & {"tax", "taxation"}), 0)
+    for at, row in enumerate(rows):
+        if at > tax and any("comprehensive" in label.said for label in row.readings()):
+            return [*rows[: at + 1], *(each for each in rows[at + 1 :] if not is_money(each.first.unit) or _is_profit(each))]
+    return rows
+
+
+def _is_profit(row: Row) -> bool:
+    said = list(row.readings())[-1].said
+    return "comprehensive" not in said and {"attributable"} < said and not said.isdisjoint(_GAIN | _LOSS)
+
+
 def _sides(rows: Sequence[Row], kinds: frozenset[str]) -> list[frozenset[str]]:
     """Asset or liability, or which activity: as the row's headings say, or else the next total below it."""
-    sides, below = [], frozenset[str]()
+    sides, below = [], kinds & {_SUPPLEMENTAL}
     for row in reversed(rows):
         if row.label.said & {"total", "activity"} and row.label.said & kinds:
             below = _side(row.label.said, kinds)
         headed = (_side(read_label(parent).said, kinds) for parent in row.first.parents)
         sides.append(next(filter(None, headed), below))
-    return sides[::-1]
+    return sides[::-1] if any(side - {_SUPPLEMENTAL} for side in sides) else [frozenset()] * len(rows)
 
 
 def _side(said: frozenset[str], kinds: frozenset[str]) -> frozenset[str]:

@@ -7,12 +7,12 @@ from functools import partial
 from itertools import pairwise
 
 from ...core.evidence import Claim
-from ...core.formulas import At, Binary, Call, Formula, Term
+from ...core.formulas import At, Binary, Call, Term, substitute
 from ...core.periods import Period
 from ...core.quantities import PERCENT, RATIO, write_quantity
 from ...core.words import listed
-from .figure import Figure, Missing, aggregate, calculate, magnitude, merged, number
-from .request import Request, Subject
+from .figure import Figure, Missing, aggregate, calculate, magnitude, merged, number, surest
+from .request import Request, Shape, Subject
 
 USUAL_YEARS = 3
 
@@ -181,17 +181,27 @@ def share(request: Request, is_reversed: bool = False) -> Claim:
         result = calculate("/", request.level(part, period), request.level(whole, request.periods(whole)[-1]))
     elif len(subjects) == 1 and subjects[0].qualifiers and request.entry(subjects[0]):
         part, whole = subjects[0], replace(subjects[0], qualifiers=())
-        result = request.find(part, period, _share_of_whole)
+        result = share_of_whole(request, part, period)
     else:
         return figure(request)
     result = result.in_unit(RATIO if RATIO in link.formats and PERCENT not in link.formats else PERCENT)
     relation = "of" if result.unit == PERCENT else "times"
-    text = f"{part.company.owner} {request.name(part)} was {request.show(result)} {relation} {request.name(whole)}"
+    name = request.name(replace(part, measure=None) if part.measure == whole.measure and part.qualifiers else part)
+    text = f"{part.company.owner} {name} was {request.show(result)} {relation} {request.name(whole)}"
     return request.claim(f"{text} {request.when(part, period, result)}.", result, subjects)
 
 
-def _share_of_whole(part: Formula) -> Formula:
-    return Binary("/", part, replace(part, qualifiers=())) if isinstance(part, Term) else part
+def share_of_whole(request: Request, part: Subject, period: Period) -> Figure:
+    """The words may name a part of the measure ("europe"), a figure of their own ("rent"), or a printed percent."""
+    whole = Term(part.measure.key if part.measure else None)
+    if not any(word.narrows for word in part.qualifiers):
+        part = replace(part, qualifiers=tuple(word._replace(narrows=True) for word in part.qualifiers))
+    shapes: list[Shape] = [
+        lambda formula: Binary("/", formula, whole),
+        lambda formula: Binary("/", substitute(formula, lambda term: replace(term, key=None, unit="money")), whole),
+        lambda formula: substitute(formula, lambda term: replace(term, unit=PERCENT)),
+    ]
+    return surest(partial(request.find, part, period, shape) for shape in shapes)
 
 
 def two_sides(request: Request) -> list[Subject] | None:
@@ -210,7 +220,7 @@ def side_by_side(request: Request, sides: Sequence[Subject]) -> tuple[str, list[
     own = [request.at(when) for when in whens] if len(whens) == len(sides) and not request.link.is_range else None
     said, figures = [], []
     for side, asked in zip(sides, own or [request] * len(sides), strict=True):
-        if request.link.cues & {"growth", "cagr"}:
+        if request.link.cues & {"growth", "cagr", "yearly"}:
             periods = _ends(request, side)
             is_compound = "cagr" in request.link.cues
             found = compound_growth(request, side)[1] if is_compound else relative_change(*pair(request, side, periods[0], periods[-1]))

@@ -11,7 +11,8 @@ from ...core.evidence import Claim
 from ...core.formulas import Term, terms
 from ...core.quantities import PERCENT, write_quantity
 from ...core.words import listed, words
-from . import values
+from . import ranking, values
+from .breakdowns import is_kind_of_part
 from .figure import Figure, Missing, aggregate, calculate, chained, magnitude, merged, number, unit_of
 from .request import Request, Subject
 
@@ -26,8 +27,10 @@ def compare(request: Request, test: str) -> Claim:
         test = "higher" if (test == "better") != bool(entry and entry.lower_is_better) else "lower"
     if test == "stable":
         return _stability(request, subject)
+    if "share" in link.cues and link.numbers and subject.qualifiers:
+        return _concentration(request, test, subject)
     sides = values.two_sides(request) if len(request.sides()) > 1 or not link.numbers else None
-    is_movement = bool(link.cues & {"growth", "change"})
+    is_movement = bool(link.cues & {"growth", "change", "yearly"})
     if sides and test in ("higher", "lower") and (len(request.sides()) > 1 or "gap" in link.cues):
         said, (left, right) = values.side_by_side(request, sides)
         return _verdict(request, test, left, right, said, sides)
@@ -54,6 +57,21 @@ def compare(request: Request, test: str) -> Claim:
     if len(link.periods) == 2 and "gap" in link.cues and request.at(link.periods[0]).periods(subject)[0] == periods[0]:
         earlier, later = later, earlier  # "Was 2021 higher than 2022?"
     return _verdict(request, test, later, earlier, said, [subject])
+
+
+def _concentration(request: Request, test: str, subject: Subject) -> Claim:
+    """Whether a part, or any segment, is more than some share of the whole."""
+    period, whole = request.periods(subject)[-1], replace(subject, qualifiers=())
+    kinds = [word.word for word in subject.qualifiers if is_kind_of_part(word.word)]
+    if kinds and all(word.word in kinds or not word.narrows for word in subject.qualifiers):
+        parts = ranking.parts(request, subject, kinds).items()
+        name, part = (min if test == "lower" else max)(parts, key=lambda pair: pair[1].value)
+        share = calculate("/", part, request.level(whole, period)).in_unit(PERCENT)
+    else:
+        name, share = request.name(replace(subject, measure=None)), values.share_of_whole(request, subject, period)
+        kinds = []
+    said = f"{name} was {request.show(share)} of {subject.company.owner} {request.name(whole)} {request.when(subject, period, share)}"
+    return replace(_verdict(request, test, share, _threshold(request, share), said, [subject]), accounts_for=tuple(kinds))
 
 
 def _threshold(request: Request, figure: Figure) -> Figure:

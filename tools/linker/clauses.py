@@ -71,8 +71,11 @@ def settle_measures(spans: Sequence[Span]) -> list[Span]:
     settled = _with_activities(spans)
     measures = [n for n, span in enumerate(settled) if span.kind is Kind.MEASURE]
     for n in measures if len(measures) > 1 else ():
-        said, before = settled[n].value.text.lower(), settled[n - 1].value if n else None
-        if (said == "cash" and before in ("much", "in", "total", "most", "more")) or said == "cash flow" and len(measures) > 2:
+        other = min((m for m in measures if m != n), key=lambda m: abs(m - n))
+        between = settled[min(n, other) + 1 : max(n, other)]
+        is_listed = any(s.kind in (Kind.OPERATOR, Kind.CUE) or s.value in ("and", ",", "to", "vs", "or") for s in between[:1] + between[-1:])
+        said = settled[n].value.text.lower()
+        if (said == "cash" and not is_listed and not any(s.kind is Kind.CUE for s in between)) or (said == "cash flow" and len(measures) > 2):
             settled[n] = settled[n].turned(Kind.FILLER, "cash")
     verbs = [n for n, span in enumerate(settled) if isinstance(span.value, str) and span.value in IMPLIED]
     others = [span for n, span in enumerate(settled) if span.kind is Kind.WORD and n not in verbs]

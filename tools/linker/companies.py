@@ -76,28 +76,37 @@ class Roster:
             names = {name_words(each.company) for each in company.documents if each.company}
             for alias in {alias for name in names for alias in self._aliases(name)}:
                 self._names.setdefault(alias, []).append(company)
-            initials = {"".join(word[0] for word in name) for name in names if len(name) > 1}
-            for short in initials | {"".join(words(ticker)) for ticker in company.tickers}:
-                self._short.setdefault(short, []).append(company)
+            for initials in {"".join(word[0] for word in name) for name in names if len(name) > 2}:
+                self._short.setdefault(initials, []).append(company)
+        self._short |= {"".join(words(ticker)): [each] for each in self.companies for ticker in each.tickers}
 
-    def find(self, text: str, said: Sequence[Token], is_english: Callable[[str], bool]) -> Iterator[Span]:
+    def find(self, text: str, said: Sequence[Token], is_english: Callable[[str], bool]) -> list[Span]:
         """A span's value lists each company that the words could mean."""
-        at = 0
+        spans, plain, at = [], [], 0
         while at < len(said):
             count, found = self._longest(said[at : at + _LONGEST_NAME])
             word, typed = said[at].word, text[said[at].start : said[at].stop]
+            is_plain = not found and (word in self._vocabulary or (len(word) > 3 and is_english(word)))
             if at and said[at - 1].word == "$" and word[0].isdigit():
                 found = []
-            elif not found and word in self._short:
-                is_plain = word in self._vocabulary or (len(word) > 3 and is_english(word))
-                found = self._short[word] if not is_plain or (typed[:2].isupper() and not text.isupper()) else []
-                found = [each for each in found if word.upper() in each.tickers] or found
-            elif not found and len(word) > 3 and word not in self._vocabulary:
-                near = process.extractOne(word, self._names.keys(), scorer=OSA.distance, score_cutoff=1)
-                found = self._names[near[0]] if near and len(near[0]) > 3 and not is_english(word) else []
+            elif not found and word in self._short and (not is_plain or (typed[:2].isupper() and not text.isupper())):
+                found = self._short[word]
+            elif not found and not is_plain:
+                count, found = self._misspelt(said[at : at + 2])
             if found:
-                yield Span(Kind.COMPANY, found, said[at].start, said[at + count - 1].stop)
+                span = Span(Kind.COMPANY, found, said[at].start, said[at + count - 1].stop)
+                (plain if word in self._vocabulary and is_plain else spans).append(span)
             at += count if found else 1
+        # "GM" is gross margin beside another company's name, and only otherwise a ticker.
+        return spans or plain
+
+    def _misspelt(self, said: Sequence[Token]) -> tuple[int, list[Company]]:
+        for count in range(len(said), 0, -1):
+            joined = "".join(token.word for token in said[:count])
+            near = process.extractOne(joined, self._names.keys(), scorer=OSA.distance, score_cutoff=1)
+            if near and min(len(near[0]), len(said[0].word)) > 3 and len(said[count - 1].word) > 1:
+                return count, self._names[near[0]]
+        return 1, []
 
     def _longest(self, said: Sequence[Token]) -> tuple[int, list[Company]]:
         """Spacing is ignored, so that "jp morgan" and "bestbuy" are found."""

@@ -9,7 +9,7 @@ from typing import NamedTuple
 from ...core import formulas
 from ...core.catalogue import DAYS_IN_PERIOD, Catalogue
 from ...core.errors import InputError
-from ...core.formulas import At, Binary, Formula, Number
+from ...core.formulas import At, Binary, Formula, Number, Term
 from ...core.quantities import DAYS, PERCENT
 from ...core.units import dimension
 from .clauses import split
@@ -44,8 +44,10 @@ def compose(text: str, spans: Sequence[Span], catalogue: Catalogue, earlier: Mea
     for sentence in split(spans, ".?!;"):
         for found in _formulas(pieces_of(text, sentence, catalogue, earlier)[:_MOST_PIECES], catalogue):
             is_known = any(term.key for term in formulas.terms(found.formula))
-            if is_known or not any(span.kind is Kind.MEASURE for span in sentence):
+            is_prose = not is_known and any(span.kind is Kind.MEASURE for span in sentence)
+            if not (is_prose or _is_share_of_whole(found)):
                 _place(text, found, result, coined)
+    result.spans = [s.turned(Kind.CUE, "share") if s.is_a(Kind.OPERATOR, "%") else s for s in result.spans]
     for span in spans:
         if span.kind is Kind.DAYS:
             result.definitions[DAYS_IN_PERIOD] = Number(span.value)
@@ -62,6 +64,14 @@ def compose(text: str, spans: Sequence[Span], catalogue: Catalogue, earlier: Mea
         elif span.kind is Kind.WORD and span.value in names:
             result.spans[at] = span.turned(Kind.FILLER)
     return result
+
+
+def _is_share_of_whole(found: _Found) -> bool:
+    """ "Europe as a share of revenue" is Europe's revenue over all of it, or a percent that is printed."""
+    match found.formula:
+        case Binary("/", Term(key=None), Term()):
+            return found.unit == PERCENT
+    return False
 
 
 def _assume(result: Composition) -> None:
@@ -119,6 +129,9 @@ def _read(run: Sequence[Piece], catalogue: Catalogue) -> _Found | None:
 def _pinned(piece: Piece, run: Sequence[Piece]) -> Formula:
     """An operand keeps a date of its own only where that differs from the others'."""
     operand = piece.operand or Number(Decimal(0))
+    match operand, [each.operand for each in run if each.operand][-1]:
+        case Term(key=None), Term(str(shared), qualifiers) if qualifiers:  # "Europe less China sales"
+            operand = Term(shared, operand.qualifiers, operand.text)
     dated = [each.date[2:] for each in run if each.date]
     is_own = len(set(dated)) > 1 or (piece.owns_date and len(dated) == 1)
     return At(operand, piece.date) if piece.date and is_own else operand

@@ -13,7 +13,7 @@ from ...core.quantities import Quantity
 from .companies import Company
 from ...core.words import words
 from .spans import Kind, Span, parts
-from .vocabulary import DOWN, UP
+from .vocabulary import ASKING, AUXILIARIES, DOWN, UP
 
 
 class When(NamedTuple):
@@ -100,6 +100,20 @@ class Link:
         """1 if the question speaks of a rise, -1 of a fall, and 0 of both or neither."""
         said = set(words(self.plain))
         return bool(said & UP) - bool(said & DOWN)
+
+    @property
+    def is_yes_no(self) -> bool:
+        """Whether any part of it could be answered by a yes or a no."""
+        for clause in parts(self.spans):
+            typed = self.question[clause[0].start : clause[-1].stop]
+            opener = next((word for word in words(typed) if word in AUXILIARIES | ASKING), None)
+            if opener in AUXILIARIES or (opener is None and "?" in typed):
+                return True
+        return False
+
+    @property
+    def wants_number(self) -> bool:
+        return not {"much", "many", "rate", "amount"}.isdisjoint(words(self.plain))
 
     def part(self, number: int, count: int, slots: Sequence[str]) -> "Link":
         """One of a question's several parts: the slots given, and the words of its own clause."""

@@ -19,7 +19,7 @@ from .marking import mark
 from .meaning import Meanings
 from .pieces import WEAK_OPERATORS
 from .spans import Kind, Span
-from .vocabulary import REFERRING, Phrases
+from .vocabulary import NARROWING, REFERRING, Phrases
 
 MAX_CHARACTERS = 4_000
 MAX_TURNS = 8
@@ -55,7 +55,9 @@ class Linker:
     def guess(self, link: Link) -> Measure | None:
         """The catalogue entry that the left-over words, with any measure among them, come closest to."""
         said = [span for span in link.spans if span.kind in (Kind.WORD, Kind.MEASURE)]
-        if not link.leftover or not said or len(link.measures) > 1:
+        is_qualified = any(word.word in NARROWING or word.typed.istitle() for word in link.leftover)
+        is_settled = any(not (m.key and self.catalogue[m.key].is_line_item) for m in link.measures)
+        if not link.leftover or not said or len(link.measures) > 1 or is_qualified or is_settled:
             return None
         between = [span for span in link.spans if said[0].start <= span.start <= said[-1].start]
         kept = [span for span in between if span.kind in (Kind.WORD, Kind.MEASURE, Kind.FILLER)]

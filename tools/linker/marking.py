@@ -9,7 +9,7 @@ from ...core.dates import read_count
 from ...core.formulas import Term
 from ...core.period_mentions import find_periods
 from ...core.quantities import find_quantities
-from ...core.words import Token, tokens
+from ...core.words import Token, tokens, words
 from .companies import Roster
 from .link import Measure, When
 from .spans import Kind, Span
@@ -19,7 +19,7 @@ from .vocabulary import FILLER, MODIFYING, PLURAL_ONLY, SOFT, Meaning, Phrases
 def mark(text: str, phrases: Phrases, roster: Roster, is_english: Callable[[str], bool]) -> list[Span]:
     """Surer kinds claim their words first: "3M" is a company before it is three million."""
     said = tokens(text)
-    spans = list(roster.find(text, said, is_english))
+    spans = roster.find(text, said, is_english)
     periods = [Span(Kind.PERIOD, When(each), each.start, each.stop) for each in find_periods(text)]
     spans += _clear_of(spans, [each for each in periods if each.value.mention.is_anchored])
     said = [_respelt(text, token, phrases, is_english) if _is_clear(token, spans) else token for token in said]
@@ -111,8 +111,11 @@ def _with_counts(text: str, spans: Sequence[Span]) -> Iterator[Span]:
             span, at = Span(Kind.YEARS, count, span.start, counted.stop), after
         elif counted and span.kind is Kind.NUMBER and counted.value == "day" and 360 <= span.value.value <= 366:
             span, at = Span(Kind.DAYS, span.value.value, span.start, counted.stop), after
-        elif span.kind is Kind.ROUNDING:
+        elif span.kind is Kind.ROUNDING or (span.kind is Kind.NUMBER and at and spans[at - 1].value == "nearest"):
             span = span.turned(Kind.FILLER)
+        elif span.is_a(Kind.CUE, "gap") and after < len(spans) and spans[after].kind is Kind.WORD:
+            said = words(text[span.start : span.stop])
+            span = span if "than" in words(text) or len(said) > 1 else span.turned(Kind.WORD, said[0])
         elif span.kind is Kind.FILLER and span.value in MODIFYING and after < len(spans):
             is_modifier = spans[after].kind in (Kind.MEASURE, Kind.WORD) and not _is_verb(span, spans[after])
             span = span.turned(Kind.WORD, span.value) if is_modifier else span

@@ -102,7 +102,8 @@ def _symbol(span: Span, rest: Sequence[Span], phrase: _Phrase, paired: str) -> s
     """What this span does to a formula; empty if it is only part of the operand being gathered."""
     following = next((each for each in rest if each.kind is not Kind.FILLER), None)
     if span.kind is Kind.OPERATOR:
-        return span.value
+        is_range = span.value == "-" and not phrase.is_operand and following and following.kind is Kind.PERIOD
+        return "" if is_range else span.value
     if paired and span.value in ("and", ",", "to") and phrase.is_operand and not phrase.of(Kind.PERIOD)[1:]:
         is_between_dates = phrase.of(Kind.PERIOD) and following and following.kind is Kind.PERIOD
         is_paused = following and following.kind is Kind.OPERATOR

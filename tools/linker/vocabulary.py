@@ -22,6 +22,7 @@ FILLER = _word_set(_TABLE["filler"]) | SOFT
 MODIFYING = _word_set(_TABLE["modifying"])
 ROLE_PLAY = [words(phrase) for pattern in _TABLE["role_play"] for phrase in spellings(pattern)]
 ACTIVITIES: dict[str, str] = _TABLE["activities"]
+AUXILIARIES = _word_set(_TABLE["auxiliaries"])
 ASIDE = _word_set(_TABLE["aside"])
 NARROWING = _word_set(_TABLE["narrowing"])
 REFERRING = _word_set(_TABLE["referring"])
@@ -30,6 +31,8 @@ GENERIC_NAMES = _word_set(_TABLE["generic_names"])
 COMMON_NAMES = _word_set(_TABLE["common_names"])
 IMPLIED = {word: key for key, text in _TABLE["implied"].items() for word in _word_set(text)}
 UP, DOWN = (_word_set(_TABLE["directions"][way]) for way in ("up", "down"))
+ASKING = _word_set(_TABLE["asking"])
+CUE_TOOLS: dict[str, str] = {cue: row.get("tool", cue) for cue, row in _TABLE["cues"].items()}
 SERVED_BY = {cue: frozenset(row["served_by"]) for cue, row in _TABLE["cues"].items()}
 
 Meaning = tuple[Kind, Any]
