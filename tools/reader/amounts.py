@@ -4,6 +4,7 @@ import re
 from decimal import Decimal
 from functools import lru_cache
 from itertools import pairwise
+from typing import NamedTuple
 
 from ...core.period_mentions import find_periods
 from ...core.quantities import COUNT, Quantity, find_quantities, is_money
@@ -12,7 +13,17 @@ from .extractive import Extract
 _SURE_SPAN = 0.6
 _RANGE = re.compile(r"\s*(?:to|[-–])\s*|\sand\s")
 _PER_SHARE = re.compile(r"\s(?:per|a)\s(?:\w+\s)?share")
+_OF_SHARES = re.compile(r"(?i)\b(?:share|eps|dividend)\b")
 _NUMBERING = re.compile(r"(?:\b(?:notes?|items?|pages?|sections?|forms?|no\.)\s|\(|[A-Za-z]-)$", re.I)
+
+
+class Amount(NamedTuple):
+    value: Decimal
+    unit: str
+
+    def is_near(self, other: "Amount") -> bool:
+        """Near enough to be the same figure, rounded differently."""
+        return self.unit == other.unit and abs(self.value - other.value) <= abs(self.value) / 20
 
 
 @lru_cache(maxsize=4096)
@@ -33,7 +44,7 @@ def is_range(text: str) -> bool:
     return any(_RANGE.fullmatch(text, low.stop, high.start) for low, high in pairwise(found))
 
 
-def stated_figure(text: str, span: Extract) -> tuple[Decimal, str] | None:
+def stated_figure(question: str, text: str, span: Extract) -> Amount | None:
     """The value and unit of the span's figure, where the text leaves no doubt about either."""
     found = figures(text)
     inside = [each for each in found if each.start < span.stop and span.start < each.stop]
@@ -43,8 +54,10 @@ def stated_figure(text: str, span: Extract) -> tuple[Decimal, str] | None:
     if span.confidence < _SURE_SPAN and sum(each.unit == figure.unit for each in found) > 1:
         return None
     if is_money(figure.unit) and _PER_SHARE.match(text, figure.stop):
-        return figure.value, f"{figure.unit}/share"
+        return Amount(figure.value, f"{figure.unit}/share") if _OF_SHARES.search(question) else None
     # Some filers print "$111" for millions and say so only once, pages earlier.
     if is_money(figure.unit) and not figure.scale:
         return None
-    return figure.value, figure.unit or COUNT
+    if figure.unit is None and not re.search(r"(?i)how many|number of", question):
+        return None
+    return Amount(figure.value, figure.unit or COUNT)

@@ -4,6 +4,7 @@ Such an account has a shape: the item, its movement, then a cause, there or just
 tells a segment's account from the whole company's, which similarity of meaning does not.
 """
 
+from bisect import bisect_left
 from collections.abc import Iterator
 from itertools import islice
 from typing import NamedTuple
@@ -11,43 +12,80 @@ from typing import NamedTuple
 from ...core.evidence import Claim
 from ...core.models import cross_encoder
 from .grammar import statement, subject
-from .objections import BESIDE_THE_POINT, DOUBTFUL, UNLIKELY, Objection, claim, off_the_point
-from .prose import Form, Sentence, holds
+from .objections import BESIDE_THE_POINT, DOUBTFUL, ONLY_POSSIBLE, Objection, claim, off_the_point
 from .quoting import quote, with_items
-from .shortlist import Candidate, Search, headed
+from .sentence import Form, Sentence
+from .shortlist import Candidate, Search
 from .timing import Fit, fit
-from .wording import CAUSE, CONTINUES, HYPOTHETICAL, MOVEMENT, NEUTRAL, POINTER, Stems, direction, stems
+from .wording import (
+    CAUSE,
+    CONTINUES,
+    HYPOTHETICAL,
+    MOVEMENT,
+    NEUTRAL,
+    POINTER,
+    Stems,
+    direction,
+    holds,
+    stems,
+)
 
 _RESCORED = 8
 _SENTENCES_AHEAD = 3
 _LEAST_COVERAGE, _CLEAR_COVERAGE = 0.4, 0.75
-_SEGMENT = stems("segment")
 
 
 class _Account(NamedTuple):
     opening: Candidate
     sentences: list[Sentence]
-    narrowed_by: Stems
-    """The words of its subject that the question lacks, as in "online revenue" for "revenue"."""
+    is_partial: bool
+    """Its subject is narrower than the question's, as "online revenue" is than "revenue"."""
     is_contrary: bool
+
+    @property
+    def is_apt(self) -> bool:
+        return (
+            self.opening.coverage > _CLEAR_COVERAGE
+            and self.opening.fit is not Fit.OTHER
+            and not self.is_partial
+        )
+
+    @property
+    def gist(self) -> str:
+        return " ".join([self.sentences[0].headed, *(each.text for each in self.sentences[1:2])])
 
 
 def explain(search: Search, limit: int) -> Claim | None:
-    accounts = [each for sentence in search.sentences() if (each := _account(search, sentence))]
-    accounts = sorted(accounts, key=lambda each: -_score(search, each))[:_RESCORED]
+    accounts = _ranked(
+        search, [each for sentence in search.sentences() if (each := _account(search, sentence))]
+    )
     if not accounts:
         return None
-    texts = [
-        " ".join([headed(each.sentences[0]), *(s.text for s in each.sentences[1:2])]) for each in accounts
-    ]
-    logits = cross_encoder().score(search.question.timeless, texts)
+    logits = cross_encoder().score(search.question.timeless, [each.gist for each in accounts[:_RESCORED]])
     best, _ = max(
-        zip(accounts, logits, strict=True), key=lambda pair: _score(search, pair[0]) + 0.008 * pair[1]
+        zip(accounts, logits, strict=False), key=lambda pair: pair[0].opening.score + 0.006 * pair[1]
     )
-    opening, *rest = best.sentences
+    opening = best.sentences[0]
     # A list item that names its own subject needs no introduction, which would be about another.
-    sentences = _with_sublist(opening) if opening.lead else with_items([opening, *rest])
+    sentences = _with_sublist(opening) if opening.lead else with_items(best.sentences)
     return claim(quote(sentences, limit), _objections(search, best))
+
+
+def _ranked(search: Search, accounts: list[_Account]) -> list[_Account]:
+    """The whole company's results precede its segments' and the notes, so earlier is better."""
+    apt = [each.opening.sentence for each in accounts if each.is_apt]
+    segments = {each.segment for each in apt if each.segment}
+    pages = sorted({each.page for each in apt})
+    ranked = []
+    for account in accounts:
+        sentence = account.opening.sentence
+        # A heading may outlast its segment, so it counts only where other segments have accounts too.
+        is_segmented = (sentence.segment and len(segments) > 1) or "segment" in stems(subject(sentence.text))
+        is_asked = any(term.is_in(sentence.segment) or term.is_name for term in search.weights)
+        account = account._replace(is_partial=account.is_partial or bool(is_segmented and not is_asked))
+        score = _score(search, account) - 0.03 * min(bisect_left(pages, sentence.page), 3)
+        ranked.append(account._replace(opening=account.opening._replace(score=score)))
+    return sorted(ranked, key=lambda each: -each.opening.score)
 
 
 def _with_sublist(item: Sentence) -> list[Sentence]:
@@ -61,7 +99,8 @@ def _account(search: Search, sentence: Sentence) -> _Account | None:
     item = stems(subject(sentence.text))
     if not any(term.is_in(item) or term.is_in(stems(sentence.heading)) for term in search.weights):
         return None
-    headings = [(each.stems, 0.9 - 0.04 * rank) for rank, each in enumerate(sentence.headings)]
+    own = [each for each in sentence.headings if each.segment in ((), sentence.segment)]
+    headings = [(sentence.segment, 0.95), *((each.stems, 0.9 - 0.04 * rank) for rank, each in enumerate(own))]
     coverage, missing = search.cover(
         [(item, 1.0), (stems(statement(sentence.text)), 0.7), (sentence.stems, 0.4), *headings]
     )
@@ -69,33 +108,25 @@ def _account(search: Search, sentence: Sentence) -> _Account | None:
     if not told:
         return None
     opening = Candidate(sentence, coverage, missing, fit(search.question, sentence, leading=True))
-    return _Account(opening, told, _unasked(search, item), _is_contrary(search, told))
+    return _Account(opening, told, bool(_unasked(search, item)), _is_contrary(search, told))
 
 
 def _score(search: Search, account: _Account) -> float:
-    """The whole company's results come before its segments' and the notes, so an earlier place is better."""
     sentence = account.opening.sentence
     return (
         account.opening.coverage
-        - 0.2 * min(len(account.narrowed_by), 2)
+        - 0.25 * account.is_partial
         - 0.03 * bool(_unasked(search, stems(sentence.heading)))
-        - 0.1 * _is_of_a_segment(search, sentence)
         - 0.5 * (account.opening.fit is Fit.OTHER)
         - 0.05 * account.is_contrary
         - 0.3 * bool(HYPOTHETICAL.search(sentence.text))
         - 0.15 * (not any(MOVEMENT.search(statement(each.text)) for each in account.sentences))
         - 0.05 * (not CAUSE.search(sentence.text) and any(each.items for each in account.sentences[1:]))
         - 0.05 * bool(sentence.lead)
-        - 0.4 * sentence.place
+        - 0.2 * sentence.place
         - 0.1 * search.staleness(sentence)
         + 0.02 * search.retrieved(sentence)
     )
-
-
-def _is_of_a_segment(search: Search, sentence: Sentence) -> bool:
-    """It speaks of a segment, though the question names none."""
-    said = [stems(subject(sentence.text)), *(each.stems for each in sentence.headings[:3])]
-    return len(search.weights) == 1 and any(holds(each, _SEGMENT) for each in said)
 
 
 def _unasked(search: Search, said: Stems) -> Stems:
@@ -143,11 +174,11 @@ def _objections(search: Search, account: _Account) -> Iterator[Objection]:
     yield from off_the_point(search, opening, is_strict=True)
     if not opening.missing and opening.coverage < _CLEAR_COVERAGE:
         yield Objection(DOUBTFUL, "The quoted text may explain something other than what was asked.")
-    if account.narrowed_by or _is_of_a_segment(search, opening.sentence):
+    if account.is_partial:
         yield Objection(
             DOUBTFUL, "The quoted text may explain only a part or a variant of the item asked about."
         )
     if account.is_contrary:
         yield Objection(BESIDE_THE_POINT, "The filing says that it moved the other way.")
     if HYPOTHETICAL.search(statement(opening.sentence.text)):
-        yield Objection(UNLIKELY, "The quoted text says what may happen, not what did.")
+        yield ONLY_POSSIBLE

@@ -26,4 +26,4 @@ def subject(text: str) -> str:
 
 
 def _only_measures(text: str) -> bool:
-    return all(stem in MEASURING or not stem.isalpha() for stem in stems(text))
+    return all(stem in MEASURING or stem[0].isdigit() for stem in stems(text))

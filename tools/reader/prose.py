@@ -4,15 +4,16 @@ import re
 from bisect import bisect_right
 from collections import defaultdict
 from collections.abc import Iterator
-from dataclasses import dataclass, field
-from enum import Enum, auto
+from itertools import pairwise
 from math import log
 
 from ...core.evidence import Citation, Document
 from ...core.words import squeeze
 from ...ingest.library.contents import Contents
 from ...ingest.sentences import BULLETS, paragraphs, split_paragraph
-from .wording import Stems, stems
+from .segments import mark_segments
+from .sentence import Form, Sentence
+from .wording import Stems, holds, stems
 
 _HEADINGS_KEPT, _PAGES_A_HEADING_LASTS = 6, 2
 _LONGEST_HEADING = 90
@@ -22,53 +23,8 @@ _CELL = re.compile(r"[$£€¥(]*[-–—\d][\d,.%)]*|[$£€¥%]")
 _SHORT_FORM = re.compile(r"\((?:the )?[“\"]?([A-Z][A-Z&]{1,5})[”\"]?\)")
 _BACK_LINK = "Table of Contents"
 _CELLS_IN_A_ROW = re.compile(r"[\d)%—] [$(]*\d")
+_TWO_YEARS = re.compile(r"\d{4} [A-Za-z. ]+ \d{4}")
 _TICK_BOX = re.compile(r"[☐☒☑]")
-
-
-class Form(Enum):
-    PROSE = auto()
-    ITEM = auto()
-    HEADING = auto()
-    ROWS = auto()
-
-
-@dataclass(eq=False, slots=True)
-class Sentence:
-    document: Document
-    parts: list[Citation]
-    """Two where it runs on overleaf."""
-    form: Form
-    section: str = ""
-    headings: tuple["Sentence", ...] = ()
-    """The last few before it, nearest first. Plain text does not show which of them are still in force."""
-    before: "Sentence | None" = None
-    after: "Sentence | None" = None
-    lead: "Sentence | None" = None
-    """For a list item, the sentence that introduces the list."""
-    items: list["Sentence"] = field(default_factory=list)
-    place: float = 0.0
-    """How far through the document it stands, from 0 to 1."""
-    stems: Stems = ()
-
-    @property
-    def text(self) -> str:
-        return " ".join(part.quote for part in self.parts)
-
-    @property
-    def page(self) -> int:
-        return self.parts[0].page
-
-    @property
-    def heading(self) -> str:
-        return self.headings[0].text if self.headings else ""
-
-    def following(self) -> Iterator["Sentence"]:
-        """The prose after it and its list, up to the next heading or table."""
-        sentence = self.after
-        while sentence and sentence.form in (Form.PROSE, Form.ITEM):
-            if sentence.lead is None:
-                yield sentence
-            sentence = sentence.after
 
 
 class Prose:
@@ -76,6 +32,7 @@ class Prose:
         self.document = document
         self.sentences = _joined_overleaf(list(_read(document, contents)))
         _connect(self.sentences)
+        mark_segments(self.sentences)
         self._holding: dict[str, list[Sentence]] = defaultdict(list)
         for sentence in self.sentences:
             for stem in set(sentence.stems):
@@ -89,14 +46,8 @@ class Prose:
         return [each for each in rarest if holds(each.stems, phrase)]
 
     def rarity(self, count: int) -> float:
-        """Of a word that `count` sentences hold. The padding keeps a short document from making all words common."""
+        """Of a word that `count` sentences hold, padded so that no word is common in a short document."""
         return log((len(self.sentences) + 200) / (count + 3))
-
-
-def holds(text: Stems, phrase: Stems) -> bool:
-    if phrase[0] not in text:
-        return False
-    return len(phrase) == 1 or any(text[at : at + len(phrase)] == phrase for at in range(len(text)))
 
 
 def _abbreviations(text: str) -> Iterator[tuple[Stems, Stems]]:
@@ -126,23 +77,23 @@ def _read(document: Document, contents: Contents) -> Iterator[Sentence]:
 
 def _form(text: str, mark: str) -> Form:
     said = text.split()
-    cells = sum(bool(_CELL.fullmatch(word)) for word in said)
     if mark in BULLETS and mark != "*":
         return Form.ITEM
-    is_dense = cells > 0.45 * len(said) or (cells > 0.25 * len(said) and _CELLS_IN_A_ROW.search(text))
-    if (is_dense and not text.endswith(".")) or _TICK_BOX.search(text):
-        is_years = (
-            all(len(word) == 4 or not _CELL.fullmatch(word) for word in said) and len(said) == 3 > cells
-        )
-        return Form.HEADING if is_years else Form.ROWS
-    is_short = len(text) <= _LONGEST_HEADING and (
-        not _ENDED.search(text) or (len(said) <= 5 and text[-1] == ":")
-    )
-    if is_short and not text[0].islower():
-        return (
-            Form.ROWS if "$" in text or (len(said[-1]) != 4 and _CELL.fullmatch(said[-1])) else Form.HEADING
-        )
-    return Form.PROSE
+    if _TWO_YEARS.fullmatch(text):
+        return Form.HEADING
+    if _TICK_BOX.search(text) or _is_mostly_figures(text):
+        return Form.ROWS
+    is_unended = not _ENDED.search(text) or (len(said) <= 5 and text.endswith(":"))
+    if len(text) > _LONGEST_HEADING or not is_unended or text[0].islower():
+        return Form.PROSE
+    ends_in_a_figure = len(said[-1]) != len("YYYY") and _CELL.fullmatch(said[-1])
+    return Form.ROWS if "$" in text or ends_in_a_figure else Form.HEADING
+
+
+def _is_mostly_figures(text: str) -> bool:
+    said = text.split()
+    share = sum(bool(_CELL.fullmatch(word)) for word in said) / len(said)
+    return not text.endswith(".") and share > (0.25 if _CELLS_IN_A_ROW.search(text) else 0.45)
 
 
 def _joined_overleaf(sentences: list[Sentence]) -> list[Sentence]:
@@ -163,31 +114,24 @@ def _joined_overleaf(sentences: list[Sentence]) -> list[Sentence]:
 
 
 def _connect(sentences: list[Sentence]) -> None:
+    for before, sentence in pairwise(sentences):
+        before.after, sentence.before = sentence, before
+        if sentence.form is Form.ITEM and (before.lead or before.text.endswith(":")):
+            sentence.lead = before.lead or before
+            sentence.lead.items.append(sentence)
     headings: tuple[Sentence, ...] = ()
-    before = None
     for number, sentence in enumerate(sentences):
         if headings and sentence.page - headings[-1].page > _PAGES_A_HEADING_LASTS:
             headings = tuple(each for each in headings if sentence.page - each.page <= _PAGES_A_HEADING_LASTS)
-        sentence.headings, sentence.before = headings, before
-        sentence.place, sentence.stems = number / len(sentences), stems(sentence.text)
-        if before:
-            before.after = sentence
-            if sentence.form is Form.ITEM and (lead := before.lead or (before.text.endswith(":") and before)):
-                sentence.lead = lead
-                lead.items.append(sentence)
-        if sentence.form is Form.HEADING and not _heads_a_column(
-            sentence, sentences[number + 1 : number + 4]
-        ):
+        sentence.headings, sentence.place, sentence.stems = (
+            headings,
+            number / len(sentences),
+            stems(sentence.text),
+        )
+        if sentence.form is Form.HEADING and not _is_in_a_table(sentence):
             headings = (sentence, *headings[: _HEADINGS_KEPT - 1])
-        before = sentence
 
 
-def _heads_a_column(heading: Sentence, following: list[Sentence]) -> bool:
-    """Short lines inside a table would crowd out the headings over it."""
-    is_after_rows = heading.before is not None and heading.before.form is not Form.PROSE
-    return heading.text[0] in "(%" or (
-        is_after_rows
-        and bool(following)
-        and following[0].form is Form.ROWS
-        and heading.before.form is Form.ROWS
-    )
+def _is_in_a_table(line: Sentence) -> bool:
+    """A table's short lines would crowd out the headings over it."""
+    return line.text[0] in "(%" or all(each and each.form is Form.ROWS for each in (line.before, line.after))

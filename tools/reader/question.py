@@ -6,14 +6,28 @@ from dataclasses import dataclass
 from functools import cached_property
 from typing import NamedTuple
 
-from ...core.catalogue import Catalogue
+from ...core.catalogue import Catalogue, Entry
 from ...core.models import encoder
 from ...core.period_mentions import PeriodMention
 from ...core.words import spellings, squeeze, words
 from ..linker import Link
 from ..linker.spans import Kind, Span
-from .prose import holds
-from .wording import FIGURE, FRAME, MOVEMENT, NOT_FIGURE, SYNONYMS, TOPICS, WHY, Stems, Topic, phrases, stems
+from .wording import (
+    FIGURE,
+    FRAME,
+    MOVEMENT,
+    NOT_FIGURE,
+    RESTATING,
+    SEVERAL,
+    SYNONYMS,
+    TOPICS,
+    WHY,
+    Stems,
+    Topic,
+    holds,
+    phrases,
+    stems,
+)
 
 _UNSPOKEN = (Kind.ASIDE, Kind.SOURCE, Kind.FORM, Kind.ROUNDING)
 _NOT_TERMS = (Kind.COMPANY, Kind.PERIOD, Kind.MARK, Kind.FORMAT)
@@ -29,7 +43,8 @@ class Term(NamedTuple):
     typed: str
     forms: frozenset[Stems]
     is_name: bool = False
-    is_measure: bool = False
+    key: str = ""
+    """Of its entry in the catalogue, if it is a line item or a metric."""
 
     def is_in(self, text: Stems) -> bool:
         return any(holds(text, form) for form in self.forms)
@@ -47,24 +62,49 @@ class Question:
 
     @cached_property
     def wants_figure(self) -> bool:
-        is_lookup = any(term.is_measure for term in self.terms) and not NOT_FIGURE.search(self.text)
+        is_lookup = any(term.key for term in self.terms) and not NOT_FIGURE.search(self.text)
         return bool(FIGURE.search(self.text)) or (is_lookup and not self.wants_cause)
 
     @cached_property
     def wants_cause(self) -> bool:
-        return bool(WHY.search(self.text))
+        return bool(WHY.search(self.text)) and not self.text.startswith(("Which", "Who"))
+
+    @cached_property
+    def wants_list(self) -> bool:
+        return bool(SEVERAL.search(self.text)) and not self.wants_figure
+
+    @cached_property
+    def wants_person(self) -> bool:
+        return self.text.startswith("Who")
+
+    def is_class(self, term: Term) -> bool:
+        """Whether the term only says what kind of thing the answer is."""
+        return not term.is_name and bool(
+            re.search(rf"(?i)\b(?:which|what) {re.escape(term.typed)}", self.text)
+        )
 
 
 def understand(link: Link, catalogue: Catalogue) -> Question:
     spans = _spoken([part for span in link.spans for part in _retyped(span, link.question)], _UNSPOKEN)
     text = _written(link.question, spans)
+    restated = [range(*each.span()) for each in RESTATING.finditer(link.question)]
+    telling = [span for span in spans if not any(span.start in each for each in restated)]
     return Question(
         text,
         _written(link.question, _spoken(spans, (Kind.PERIOD,))),
-        tuple({term.forms: term for term in _terms(link.question, spans, catalogue)}.values()),
+        tuple({term.forms: term for term in _terms(link.question, telling, catalogue)}.values()),
         tuple(span.value.mention for span in spans if span.kind is Kind.PERIOD and span.value.mention),
         next((topic for topic in TOPICS if topic.asked.search(text.replace("’", "'"))), None),
     )
+
+
+def measure_term(entry: Entry, typed: str = "") -> Term:
+    """Of the entry's synonyms, everyday words such as "sell" are left out: in prose they mean much else."""
+    synonyms = (
+        each for pattern in entry.synonyms for each in spellings(pattern) if not encoder().knows(each)
+    )
+    forms = phrases([entry.name, *entry.labels]) | {stems(each) for each in (typed, *synonyms)}
+    return Term(typed or entry.name, _with_synonyms(forms) - {()}, key=entry.key)
 
 
 def _retyped(span: Span, question: str) -> Iterator[Span]:
@@ -114,15 +154,7 @@ def _terms(question: str, spans: Sequence[Span], catalogue: Catalogue) -> Iterat
         if span.kind is Kind.MEASURE and span.value.key in catalogue:
             yield from _word_terms(run, question)
             run = []
-            entry = catalogue[span.value.key]
-            forms = phrases([entry.name, *entry.labels]) | {stems(typed)}
-            forms |= {
-                stems(each)
-                for pattern in entry.synonyms
-                for each in spellings(pattern)
-                if not encoder().knows(each)
-            }
-            yield Term(typed, _with_synonyms(forms) - {()}, is_measure=True)
+            yield measure_term(catalogue[span.value.key], typed)
         elif span.kind not in _NOT_TERMS:
             run += typed.split()
     yield from _word_terms(run, question)

@@ -1,14 +1,19 @@
 """Sentences as a short quotation with its citations."""
 
+import re
 from collections.abc import Sequence
+from itertools import pairwise
 from typing import NamedTuple
 
 from ...core.evidence import Citation
-from .prose import Sentence
+from .sentence import Sentence
 
 LONGEST_ANSWER = 600
 _SHORTEST_CUT = 70
-_GAP = " … "
+_JOINT = len(" … ")
+_LEGAL_ASIDE = re.compile(
+    r"\s\((?:[^()]*[“\"]|(?:please )?see |as defined|as amended|discussed in|refer to)[^()]*\)"
+)
 
 
 class Quotation(NamedTuple):
@@ -23,36 +28,50 @@ def with_items(sentences: Sequence[Sentence]) -> list[Sentence]:
 
 
 def quote(sentences: Sequence[Sentence], limit: int) -> Quotation:
-    """As many of the sentences as fit, in the order given. A list's items are all cut alike, so none crowds out the rest."""
-    room = _item_room(sentences, limit)
-    text, citations, last = "", [], None
-    for sentence in sentences:
-        joint = "" if last is None else " • " if sentence.lead else " " if sentence.before is last else _GAP
-        left = limit - len(text) - len(joint) - len("“”")
-        if last and left < min(len(sentence.text), _SHORTEST_CUT):
+    """As many of the sentences as fit, in the order given. Each citation keeps its whole sentence."""
+    texts = [each.text for each in sentences]
+    if sum(map(len, texts)) > limit:
+        texts = [_LEGAL_ASIDE.sub("…", each) for each in texts]
+    listed = _listed(sentences)
+    share = _fair_share(
+        [len(texts[at]) for at in listed], limit - sum(map(len, texts[: min(listed, default=0)]))
+    )
+    whole, citations = "", []
+    for at, (sentence, text) in enumerate(zip(sentences, texts, strict=True)):
+        joint = _joint(sentences[at - 1], sentence) if at else ""
+        room = limit - len(f"“{whole}{joint}”")
+        if at and room < min(len(text), _SHORTEST_CUT):
             break
-        text += joint + shortened(sentence.text, min(left, room) if sentence.lead else left)
+        whole += joint + _shortened(text, min(room, share) if at in listed else room)
         citations += sentence.parts
-        last = sentence
-    return Quotation(f"“{text}”", tuple(citations))
+    return Quotation(f"“{whole}”", tuple(citations))
 
 
-def shortened(text: str, limit: int) -> str:
+def _joint(before: Sentence, sentence: Sentence) -> str:
+    return " • " if sentence.lead else " " if sentence.before is before else " … "
+
+
+def _listed(sentences: Sequence[Sentence]) -> list[int]:
+    """The places of a list's items or of separate answers, none of which may crowd out the rest."""
+    items = [at for at, each in enumerate(sentences) if each.lead]
+    is_scattered = any(each.before is not before for before, each in pairwise(sentences))
+    return items or list(range(len(sentences) * is_scattered))
+
+
+def _fair_share(lengths: Sequence[int], room: int) -> int:
+    """The length to which the longer texts must be cut for all to fit."""
+    for done, length in enumerate(sorted(lengths)):
+        share = room // (len(lengths) - done) - 2 * _JOINT
+        if length > share:
+            return max(share, _SHORTEST_CUT)
+        room -= length + _JOINT
+    return max(lengths, default=0)
+
+
+def _shortened(text: str, limit: int) -> str:
     """Cut at a clause's end if one is near, or else between words."""
     if len(text) <= limit:
         return text
     kept = text[: max(limit - 1, 0)]
     clause = max(kept.rfind(", "), kept.rfind("; "))
-    return (kept[:clause] if clause > 0.85 * limit else kept.rpartition(" ")[0] or kept).rstrip(",;") + "…"
-
-
-def _item_room(sentences: Sequence[Sentence], limit: int) -> int:
-    lengths = sorted(len(each.text) + 3 for each in sentences if each.lead)
-    first = next((at for at, each in enumerate(sentences) if each.lead), 0)
-    left = limit - 2 - sum(len(each.text) + 3 for each in sentences[:first])
-    for done, length in enumerate(lengths):
-        share = left // (len(lengths) - done)
-        if length > share:
-            return max(share - 3, _SHORTEST_CUT)
-        left -= length
-    return limit
+    return (kept[:clause] if clause > 0.85 * limit else kept.rpartition(" ")[0] or kept).rstrip(",;…") + "…"

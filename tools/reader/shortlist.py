@@ -8,13 +8,13 @@ from ...core.models import cross_encoder
 from ...core.period_mentions import find_periods
 from ...core.words import squeeze
 from .amounts import figures
-from .prose import Form, Prose, Sentence, holds
+from .prose import Prose
 from .question import Question, Term
+from .sentence import MOST_CHARACTERS, Form, Sentence
 from .timing import Fit, fit
-from .wording import CAUSE, CONTINUES, HYPOTHETICAL, POINTER, WHEN, Stems, stems
+from .wording import CAUSE, CONTINUES, HYPOTHETICAL, POINTER, WHEN, Stems, holds, stems
 
 _MATCHED, _RESCORED = 80, 24
-_MOST_CHARACTERS = 600
 _NAME_WEIGHT = 1.5
 
 
@@ -59,10 +59,10 @@ class Search:
 
     def is_topical(self, sentence: Sentence) -> bool:
         """Whether it has the set words in which filings answer this kind of question."""
-        return bool(self.question.topic and self.question.topic.answered.search(sentence.text))
+        return bool(self.question.topic and self.question.topic.is_answered_by(sentence.text))
 
     def has_wanted_kind(self, sentence: Sentence) -> bool:
-        """ "How much" is answered by a figure, and "when" by a date."""
+        """Whether it has a figure for "how much", or a date for "when"."""
         if self.question.wants_figure:
             return any(figures(each.text) for each in (sentence, *sentence.items))
         return not WHEN.match(self.question.text) or bool(find_periods(sentence.text))
@@ -79,7 +79,7 @@ class Search:
         return [each.document for each in self.documents].index(sentence.document)
 
     def cover(self, places: Iterable[tuple[Stems, float]]) -> tuple[float, tuple[Term, ...]]:
-        """The coverage and the missing terms, where a term earns the credit of the best place that holds it."""
+        """The coverage and the missing terms. A term earns the credit of the best place that holds it."""
         ranked = sorted(places, key=lambda place: -place[1])
         credits = {t: next((credit for text, credit in ranked if t.is_in(text)), 0.0) for t in self.weights}
         total = sum(self.weights.values())
@@ -93,7 +93,7 @@ class Search:
         matched = sorted(matched, key=self._promise, reverse=True)[:_MATCHED]
         matched = [each._replace(fit=fit(self.question, each.sentence)) for each in matched]
         matched = sorted(matched, key=self._promise, reverse=True)[:_RESCORED]
-        logits = cross_encoder().score(self.question.timeless, [headed(each.sentence) for each in matched])
+        logits = cross_encoder().score(self.question.timeless, [each.sentence.headed for each in matched])
         scored = [
             each._replace(relevance=float(logit), score=self._promise(each) + 0.06 * float(logit))
             for each, logit in zip(matched, logits, strict=True)
@@ -101,7 +101,7 @@ class Search:
         return sorted(scored, key=lambda each: -each.score)
 
     def _places(self, sentence: Sentence) -> Iterator[tuple[Stems, float]]:
-        yield from surroundings(sentence)
+        yield from _surroundings(sentence)
         if self.question.topic and self.is_topical(sentence):
             yield from ((form, 0.7) for form in self.question.topic.stands_for)
 
@@ -117,7 +117,7 @@ class Search:
             + {Fit.OTHER: -0.25, Fit.ASSUMED: 0.0, Fit.STATED: 0.05}[candidate.fit]
             - 0.25 * (sentence.form in (Form.ROWS, Form.HEADING))
             - 0.4 * bool(POINTER.match(sentence.text))
-            - 0.15 * (len(sentence.text) > _MOST_CHARACTERS)
+            - 0.2 * min(len(sentence.text) / MOST_CHARACTERS, 1) ** 2
             - 0.1 * self.staleness(sentence)
             - 0.05 * sentence.place
         )
@@ -143,20 +143,15 @@ def _is_named(name: Stems, said: Stems) -> bool:
     return holds(said, name) or (len(name) > 2 and holds(said, name[1:]))
 
 
-def surroundings(sentence: Sentence) -> Iterator[tuple[Stems, float]]:
+def _surroundings(sentence: Sentence) -> Iterator[tuple[Stems, float]]:
     """Where a term may stand, with the credit for standing there."""
     yield sentence.stems, 1.0
     if sentence.lead:
         yield sentence.lead.stems, 1.0
     yield from ((item.stems, 0.8) for item in sentence.items)
     yield from ((heading.stems, 0.8 - 0.2 * rank) for rank, heading in enumerate(sentence.headings[:3]))
+    yield sentence.segment, 0.7
     if sentence.before and sentence.before.form is Form.PROSE:
         yield sentence.before.stems, 0.8 if CONTINUES.match(sentence.text) else 0.5
     if sentence.after and sentence.after.form is Form.PROSE:
         yield sentence.after.stems, 0.4
-
-
-def headed(sentence: Sentence) -> str:
-    """A sentence as the models see it: under its heading, and with its list."""
-    texts = [each.text for each in (sentence.lead, sentence, *sentence.items) if each]
-    return f"{sentence.heading}: {' '.join(texts)}".removeprefix(": ")[:_MOST_CHARACTERS]

@@ -8,8 +8,8 @@ from typing import NamedTuple
 
 from ...core.evidence import INTERIM_FORMS, Document
 from ...core.period_mentions import PeriodMention, find_periods
-from .prose import Form, Sentence
 from .question import Question
+from .sentence import Form, Sentence
 
 _SENTENCES_BACK = 4
 

@@ -7,10 +7,10 @@ from typing import NamedTuple
 from ...core.evidence import Claim
 from ...core.models import instructed_model
 from .extractive import extract
-from .objections import DOUBTFUL, UNLIKELY, Objection, claim, off_the_point
-from .prose import Form, Sentence
+from .objections import DOUBTFUL, FROM_A_TABLE, ONLY_POSSIBLE, UNLIKELY, Objection, claim, off_the_point
 from .quoting import quote, with_items
-from .shortlist import Candidate, Search, headed
+from .sentence import Form, Sentence
+from .shortlist import Candidate, Search
 from .timing import names_several_years
 from .wording import CEASING, EXCEPTION, FORWARD, HYPOTHETICAL, NEGATION, direction, stems
 
@@ -53,6 +53,8 @@ def verify(search: Search) -> Claim | None:
         return None
     if ticked := _ticked(candidates[0]):
         return ticked
+    if topical := [each for each in candidates if search.is_topical(each.sentence)]:
+        candidates = topical
     best, *others = sorted((_reading(search, each) for each in candidates), key=lambda each: -each.score)
     verdict = best.affirms if best.is_agreed else best.yes > 0.5
     quotation = quote(_reason(best.candidate.sentence), _LONGEST_REASON)
@@ -87,13 +89,13 @@ def _reading(search: Search, candidate: Candidate) -> _Reading:
     is_contrary = direction(clause) * direction(question.text) < 0
     # The model is poor at matching dates, so it sees the question's only where the sentence has several.
     asked = question.text if names_several_years(sentence) and not is_denied else question.timeless
-    prompt = f"Text from the company's report: {headed(sentence)}\n\nQuestion: {asked}\nOPTIONS:\n- yes\n- no"
+    prompt = f"Text from the company's report: {sentence.headed}\n\nQuestion: {asked}\nOPTIONS:\n- yes\n- no"
     yes = float(instructed_model().choose(prompt, ["yes", "no"])[0])
     return _Reading(candidate, clause, not (is_denied or is_ended or is_contrary), yes)
 
 
 def _clause(search: Search, text: str) -> str:
-    """The clause that holds most of the question's terms; of equals, the one that the extracted span is in."""
+    """The clause with most of the question's terms; of equals, the one that holds the extracted span."""
     clauses = _CLAUSE_END.split(text)
     span = extract(search.question.timeless, text) if len(clauses) > 1 else None
     return max(
@@ -113,11 +115,13 @@ def _objections(search: Search, best: _Reading, others: Sequence[_Reading]) -> I
             DOUBTFUL, "The wording of the quoted text and the language model do not clearly agree."
         )
     if best.is_hypothetical and not HYPOTHETICAL.search(question.text):
-        yield Objection(UNLIKELY, "The quoted text says what may happen, not what did.")
+        yield ONLY_POSSIBLE
     elif best.affirms and FORWARD.search(best.clause) and not FORWARD.search(question.text):
         yield Objection(DOUBTFUL, "The quoted text says what is planned, not what was done.")
+    if best.affirms and direction(question.text) and not direction(best.clause):
+        yield Objection(DOUBTFUL, "The quoted text does not say which way it moved.")
     if candidate.sentence.form is Form.ROWS:
-        yield Objection(DOUBTFUL, "The quoted text is from a table, read without its columns.")
+        yield FROM_A_TABLE
     if NEGATION.search(question.text):
         yield Objection(DOUBTFUL, "The question has a negative in it, so yes and no are easily swapped.")
     if rival := next((each for each in others if _contradicts(each, best)), None):
@@ -129,4 +133,5 @@ def _contradicts(other: _Reading, best: _Reading) -> bool:
     is_as_apt = (
         other.candidate.fit >= best.candidate.fit and other.candidate.score > best.candidate.score - 0.15
     )
-    return other.affirms != best.affirms and is_emphatic and is_as_apt
+    is_more_timely = other.candidate.fit > best.candidate.fit and abs(other.yes - best.yes) > 0.5
+    return is_as_apt and (is_more_timely or (other.affirms != best.affirms and is_emphatic))

@@ -22,8 +22,13 @@ class Topic(NamedTuple):
 
     asked: re.Pattern[str]
     answered: re.Pattern[str]
+    unless: re.Pattern[str] | None
     stands_for: frozenset[Stems]
     most: int
+    is_proof: bool
+
+    def is_answered_by(self, text: str) -> bool:
+        return bool(self.answered.search(text)) and not (self.unless and self.unless.search(text))
 
 
 @lru_cache(maxsize=50_000)
@@ -34,6 +39,12 @@ def _stem(word: str) -> str:
 
 def stems(text: str) -> Stems:
     return tuple(_stem(word) for word in words(text) if word not in _GRAMMAR)
+
+
+def holds(text: Stems, phrase: Stems) -> bool:
+    if phrase[0] not in text:
+        return False
+    return len(phrase) == 1 or any(text[at : at + len(phrase)] == phrase for at in range(len(text)))
 
 
 def phrases(patterns: Iterable[str]) -> frozenset[Stems]:
@@ -56,6 +67,7 @@ def _any_of(patterns: Iterable[str]) -> re.Pattern[str]:
 FRAME = frozenset(words(_TABLE["frame"]))
 NEUTRAL = frozenset(stems(_TABLE["subject"]["neutral"]))
 MEASURING = frozenset(stems(_TABLE["subject"]["measuring"]))
+COMPONENTS: dict[str, list[str]] = _TABLE["components"]
 SYNONYMS = [phrases(group) for group in _TABLE["synonyms"]["groups"]]
 
 CAUSE, CONTINUES, POINTER = _finder("cause"), _finder("continues"), _finder("pointer")
@@ -64,13 +76,15 @@ PREDICATE = _finder("up", "down", "change", "verb")
 HYPOTHETICAL, FORWARD = _finder("hypothetical"), _finder("forward")
 NEGATION, CEASING = _finder("negation"), _finder("ceasing")
 WHEN, WHY, NOT_FIGURE = _finder("when"), _finder("why"), _finder("not_figure")
-EXCEPTION = _finder("exception")
+EXCEPTION, WHOLE_COMPANY, RESTATING = _finder("exception"), _finder("whole_company"), _finder("restating")
 TOPICS = [
     Topic(
         _any_of(row["asked"]),
         _any_of(row["answered"]),
+        _any_of(row["unless"]) if "unless" in row else None,
         phrases(row.get("stands_for", ())),
         row.get("most", 1),
+        row.get("is_proof", False),
     )
     for row in _TABLE["topic"]
 ]
