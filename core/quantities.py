@@ -11,7 +11,7 @@ PERCENT, RATIO, DAYS, COUNT = "percent", "ratio", "days", "count"
 CURRENCIES = {
     **{"us$": "USD", "c$": "CAD", "a$": "AUD", "hk$": "HKD", "s$": "SGD", "nz$": "NZD", "r$": "BRL"},
     **{"$": "USD", "£": "GBP", "€": "EUR", "¥": "JPY", "₹": "INR", "rmb": "CNY"},
-    **{code.lower(): code for code in "USD GBP EUR JPY CAD AUD CHF CNY HKD INR SEK NOK DKK SGD ZAR".split()},
+    **{code.lower(): code for code in ["USD", "GBP", "EUR", "JPY", "CAD", "AUD", "CHF", "CNY", "HKD", "INR", "SEK", "NOK", "DKK", "SGD", "ZAR"]},
 }
 SCALES = {
     **dict.fromkeys(["thousand", "thousands", "k"], 3),
@@ -90,7 +90,9 @@ class CellNumber(NamedTuple):
     """It could as well be a year: 2023, but not 2,023."""
 
 
-FOOTNOTE_MARK = r"(?:\((?:\d\d?|[a-zA-Z]|[ivx]{2,4})(?:, ?(?:\d\d?|[a-z]))*\)|\[\w\w?\]|[*†‡§#^¹²³⁴⁵⁶⁷⁸⁹]+\d?)"
+FOOTNOTE_MARK = (
+    r"(?:\((?:\d\d?|[a-zA-Z]|[ivx]{2,4})(?:, ?(?:\d\d?|[a-z]))*\)|\[\w\w?\]|[*†‡§#^¹²³⁴⁵⁶⁷⁸⁹]+\d?)"
+)
 _CELL_SUFFIXES: dict[str, tuple[str | None, int]] = {
     **_SUFFIXES,
     **{word: (None, scale) for word, scale in SCALES.items()},
@@ -131,7 +133,9 @@ def read_cell(text: str, decimal_comma: bool = False) -> CellNumber | None:
     unit, scale = _CELL_SUFFIXES.get((match["suffix"] or "").lower(), (None, None))
     unit = unit or CURRENCIES.get((match["currency"] or "").lower())
     negative = match["open"] or match["inner"] or (match["minus"] or "+")[0] != "+"
-    is_year = len(digits) == 4 and "1950" <= digits <= "2099" and digits.isdecimal() and match.start("number") == 0
+    is_year = (
+        len(digits) == 4 and "1950" <= digits <= "2099" and digits.isdecimal() and match.start("number") == 0
+    )
     return CellNumber(-number if negative else number, scale, unit, is_year and scale is None)
 
 

@@ -2,17 +2,19 @@
 
 import re
 from bisect import bisect_right
-from dataclasses import dataclass, field
+from collections import Counter
+from dataclasses import dataclass, field, replace
 
 from ..layout import Cell
 from .columns import Column, assign_headings
-from .headings import read_heading
+from .headings import read_heading, without_marks
 from .rows import Row
 from .vocabulary import statement_kinds, traits
 
 _MARK = re.compile(r"\(\d\d?\)")
 _REFERENCE = re.compile(r"(?:[Nn]otes? )?[A-Z]?\d\d?(?:[.,&/ ]+\d\d?|\.?\(?[a-z]{1,3}\)?)*|\W*|\(\w\)")
 _MOST_COLUMNS = 200
+_LONGEST_ASIDE = 45
 
 
 @dataclass(slots=True, eq=False)
@@ -29,6 +31,26 @@ class Block:
     def stub(self) -> str:
         """The heading of the labels' own column."""
         return " ".join(row.label for row in self.header if row.label)
+
+    def take_in(self, other: "Block", by_count: bool) -> bool:
+        """Appends a block without headings if its columns stand under these or, `by_count`, are as many."""
+        under = [
+            [
+                index
+                for index, mine in enumerate(self.columns)
+                if mine.left < column.right and column.left < mine.right
+            ]
+            for column in other.columns
+        ]
+        places = [found[0] for found in under if len(found) == 1]
+        if by_count and len(other.columns) == len(self.columns):
+            places = list(range(len(self.columns)))
+        if len(set(places)) < len(other.columns):
+            return False
+        for row in other.body:
+            row.placed = {places[index]: figure for index, figure in row.placed.items()}
+        self.body += other.body
+        return True
 
 
 def find_blocks(rows: list[Row]) -> list[Block]:
@@ -59,9 +81,18 @@ def _open_block(rows: list[Row], first: Row) -> Block:
     while len(headed) > 1 and _is_row_heading(rows[headed[-1]], rows[headed[-2]]):
         headed.pop()
     if not headed:
-        named = [index for index, row in enumerate(rows) if _names_table(row.label) or read_heading(row.label).note.scale]
+        named = [
+            index
+            for index, row in enumerate(rows)
+            if _names_table(row.label) or read_heading(row.label).note.scale
+        ]
         return Block([], [_as_row_heading(row) for row in rows[max(named, default=-1) + 1 :]])
-    return Block(rows[headed[0] : headed[-1] + 1], [_as_row_heading(row) for row in rows[headed[-1] + 1 :]])
+    header, body = rows[headed[0] : headed[-1] + 1], [_as_row_heading(row) for row in rows[headed[-1] + 1 :]]
+    last = header[-1]
+    if read_heading(last.label).words and (last.label.endswith(":") or "major_heading" in traits(last.label)):
+        # The first row heading shares its line with the column headings.
+        header[-1], body = replace(last, label=""), [replace(last, others=[]), *body]
+    return Block(header, body)
 
 
 def _names_table(text: str) -> bool:
@@ -101,7 +132,12 @@ def _starts_afresh(rows: list[Row], block: Block) -> bool:
     worded = [cell for row in block.body[-4:] if row.figures for cell in row.others]
     for row in (row for row in rows if row.others):
         cells = [cell for cell in row.others if cell.right > last.figures[0][0].left]
-        if len(cells) == 1 and len(last.figures) == 1 and not row.stub and read_heading(cells[0].text).mentions:
+        if (
+            len(cells) == 1
+            and len(last.figures) == 1
+            and not row.stub
+            and read_heading(cells[0].text).mentions
+        ):
             return True
         if len(cells) < 2:
             continue
@@ -121,7 +157,10 @@ def _reads_as_headings(label: str, cells: list[Cell]) -> bool:
     stub = read_heading(label)
     if not stub.words or stub.note.scale:
         return True
-    return all(read_heading(cell.text).mentions or not cell.text[0].isdigit() and cell.text[0] not in "$£€(" for cell in cells)
+    return all(
+        read_heading(cell.text).mentions or (not cell.text[0].isdigit() and cell.text[0] not in "$£€(")
+        for cell in cells
+    )
 
 
 def _find_columns(block: Block) -> None:
@@ -141,12 +180,40 @@ def _find_columns(block: Block) -> None:
     assign_headings(columns, [row.others for row in block.header if row.others])
     kept = [index for index in range(len(columns)) if _holds_amounts(index, columns, rows)]
     block.columns = [columns[index] for index in kept]
-    for row in rows if kept else ():
-        if len(kept) < len(columns):
-            row.placed = {new: row.placed[old] for new, old in enumerate(kept) if old in row.placed}
-        if row.others:
-            words = [cell.text for cell in row.others if cell.right <= block.columns[0].left]
-            row.label = " ".join([row.label, *(text for text in words if not _REFERENCE.fullmatch(text))]).strip()
+    for row in rows if len(kept) < len(columns) else ():
+        row.placed = {new: row.placed[old] for new, old in enumerate(kept) if old in row.placed}
+    if kept and any(row.others for row in block.body):
+        _set_asides(block.body, block.columns[0].left)
+
+
+def _set_asides(rows: list[Row], edge: float) -> None:
+    """Words between the labels and the figures describe a row without being its label."""
+    starts = Counter(
+        round(cell.left) for row in rows for cell in row.others[:1] if row.stub and cell.right <= edge
+    )
+    column = min((left for left, count in starts.items() if count > 2), default=None)
+    label = ""
+    for row in rows:
+        words = [
+            cell.text for cell in row.others if cell.right <= edge and not _REFERENCE.fullmatch(cell.text)
+        ]
+        row.others = [cell for cell in row.others if cell.right > edge]
+        if (
+            row.stub
+            and column is not None
+            and row.stub.left > column - 2
+            and "total" not in traits(row.label)
+        ):
+            words, row.label, row.stub = [row.label, *words], label if row.placed else "", None
+        elif words and len(row.label) < 4:
+            words, row.label = (
+                words[1:],
+                words[0] if _REFERENCE.fullmatch(row.label) else f"{row.label} {words[0]}",
+            )
+        label = row.label or label
+        row.asides = tuple(
+            without_marks(text) for text in words if len(text) < _LONGEST_ASIDE and not text[0].islower()
+        )
 
 
 def _place(rows: list[Row], columns: list[Column]) -> None:

@@ -49,7 +49,10 @@ def combine(texts: tuple[str, ...]) -> PeriodMention:
         heading = read_heading(text)
         mentions = heading.mentions[heading.is_range :]
         if sum(each.is_anchored for each in mentions) > 1:
-            mentions = (shared_part(mentions), max(mentions, key=lambda each: each.year or each.date_year or 0))
+            mentions = (
+                shared_part(mentions),
+                max(mentions, key=lambda each: each.year or each.date_year or 0),
+            )
         for mention in mentions:
             whole = fill(mention, whole)
     return whole
@@ -61,7 +64,9 @@ def shared_part(mentions: Sequence[PeriodMention]) -> PeriodMention:
         return mentions[0] if mentions else NO_MENTION
 
     def agreed(*fields: str) -> dict[str, int]:
-        stated = {tuple(getattr(each, field) for field in fields) for each in mentions} - {(None,) * len(fields)}
+        stated = {tuple(getattr(each, field) for field in fields) for each in mentions} - {
+            (None,) * len(fields)
+        }
         return dict(zip(fields, stated.pop(), strict=True)) if len(stated) == 1 else {}
 
     return NO_MENTION._replace(
@@ -80,10 +85,15 @@ class Clock:
         for mention, count in Counter(printed).items():
             if mention.day and (period := mention.resolve(self.calendar)):
                 days[period.end] += count
-        ends = Counter({day: count for day, count in days.items() if abs(nearest_month_end(day) - day) <= _WEEK})
-        counts_weeks = sum(count for day, count in ends.items() if day != nearest_month_end(day)) > 0.3 * ends.total()
+        ends = Counter(
+            {day: count for day, count in days.items() if abs(nearest_month_end(day) - day) <= _WEEK}
+        )
+        counts_weeks = (
+            sum(count for day, count in ends.items() if day != nearest_month_end(day)) > 0.3 * ends.total()
+        )
         self._ends = {
-            nearest_month_end(day): day if counts_weeks else nearest_month_end(day) for day, _ in reversed(ends.most_common())
+            nearest_month_end(day): day if counts_weeks else nearest_month_end(day)
+            for day, _ in reversed(ends.most_common())
         }
         self.today = document.period_end or max(self._ends.values(), default=None)
         self._resolved: dict[tuple[PeriodMention, bool], Period | None] = {}
@@ -126,7 +136,9 @@ class Clock:
             return mention if mention.is_anchored else mention._replace(year=this_year)
         years = (mention.year or this_year) - this_year
         # In a quarterly report, "three months" under "2022" ends on the same day of that year.
-        is_interim_column = self.is_interim and not mention.months and (years == 0 or (years == -1 and not instant))
+        is_interim_column = (
+            self.is_interim and not mention.months and (years == 0 or (years == -1 and not instant))
+        )
         if mention.year is None or (mention.months or 12) < 12 or mention.to_date or is_interim_column:
             end = self.snap(shift_months(self.today, 12 * years))
             return mention._replace(month=end.month, day=end.day, date_year=end.year, year=None)

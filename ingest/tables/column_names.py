@@ -3,7 +3,7 @@
 from ...core.quantities import PERCENT
 from .clock import combine
 from .column_times import ColumnTime
-from .columns import Column
+from .columns import Column, find_translations
 from .drafts import Draft
 from .headings import read_heading
 from .statements import PARENT_COMPANY
@@ -20,9 +20,9 @@ def name_columns(draft: Draft, times: list[ColumnTime]) -> tuple[list[Names], li
         if names[index] and sum(other.mention == time.mention for other in times) == 1:
             # "Restated" tells two columns for one period apart, and is otherwise no part of what they hold.
             names[index] = tuple(text for text in names[index] if "restated_column" not in traits(text))
-        elif not names[index] and _is_unnamed_change(draft, index):
-            names[index] = ("Change",)
-    for index in _translations(columns):
+        elif not names[index]:
+            names[index] = _name_percentages(draft, index)
+    for index in find_translations(columns):
         names[index] += ("Convenience translation",)
     return _split_entities(names, draft.entity)
 
@@ -40,29 +40,33 @@ def _words(column: Column, is_category: bool) -> Names:
     return tuple(filter(None, words))
 
 
-def _is_unnamed_change(draft: Draft, index: int) -> bool:
-    """An undated column of percentages that follows two dated ones."""
-    dated = [combine(tuple(column.texts)).is_anchored for column in draft.block.columns[: index + 1]]
-    if dated[-1] or sum(dated) < 2:
-        return False
-    return any(row.placed[index][1].unit == PERCENT for row in draft.rows if index in row.placed)
-
-
-def _translations(columns: list[Column]) -> list[int]:
-    """The last columns, where they repeat the figures in a second currency."""
-    headings = [[read_heading(text) for text in column.texts] for column in columns]
-    currencies = [next((each.note.currency for each in found if each.note.currency), None) for found in headings]
-    if len(set(currencies) - {None}) != 2 or not all(any(each.mentions for each in found) for found in headings):
-        return []
-    return [index for index, each in enumerate(currencies) if currencies[0] and each not in (None, currencies[0])]
+def _name_percentages(draft: Draft, index: int) -> Names:
+    """An undated column of percentages is a change after two dated columns, and a share after one."""
+    dated = [
+        combine(tuple(column.texts)).is_anchored
+        for column in draft.block.columns[max(0, index - 2) : index + 1]
+    ]
+    if (
+        index == 0
+        or dated[-1]
+        or not any(row.placed[index][1].unit == PERCENT for row in draft.rows if index in row.placed)
+    ):
+        return ()
+    return ("Change",) if dated == [True, True, False] else ("%",)
 
 
 def _split_entities(names: list[Names], entity: str | None) -> tuple[list[Names], list[str | None]]:
     """UK and Australian reports head their columns `Group` or `Consolidated`, beside the parent's own."""
     found = [frozenset().union(*map(traits, each)) for each in names]
     has_group = any("group_column" in each for each in found)
-    is_by_entity = all(not words or each & {"group_column", "company_column"} for words, each in zip(names, found, strict=True))
+    is_by_entity = all(
+        not words or each & {"group_column", "company_column"}
+        for words, each in zip(names, found, strict=True)
+    )
     if not (has_group and is_by_entity):
         return names, [entity] * len(names)
-    kept = [tuple(text for text in each if not traits(text) & {"group_column", "company_column"}) for each in names]
+    kept = [
+        tuple(text for text in each if not traits(text) & {"group_column", "company_column"})
+        for each in names
+    ]
     return kept, [PARENT_COMPANY if "company_column" in each else None for each in found]

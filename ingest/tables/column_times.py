@@ -55,7 +55,12 @@ def column_times(draft: Draft, clock: Clock, context: PeriodMention) -> list[Col
         return [ColumnTime(each, is_category) for each, is_category in zip(as_of, categories, strict=True)]
     mentions = _share_lone_date([combine(tuple(column.texts)) for column in columns])
     times = [
-        ColumnTime(_latest_peer(index, mentions, clock), False, _edge(column), _range(column, clock, context))
+        ColumnTime(
+            _latest_peer(index, mentions, column.is_change, clock),
+            False,
+            _edge(column),
+            _range(column, clock, context),
+        )
         for index, column in enumerate(columns)
     ]
     _date_movements(times, columns, mentions, clock)
@@ -81,17 +86,27 @@ def _share_lone_date(mentions: list[PeriodMention]) -> list[PeriodMention]:
     return [fill(each, shared) if is_bare_year(each) else each for each in mentions]
 
 
-def _latest_peer(index: int, mentions: list[PeriodMention], clock: Clock) -> PeriodMention:
-    """A column that names no year, such as `% Change`, takes the latest among those just before it."""
+def _latest_peer(index: int, mentions: list[PeriodMention], is_change: bool, clock: Clock) -> PeriodMention:
+    """A column that names no year takes the latest among the run of dated columns just before it.
+
+    A change needs two of them, as in `2023  2022  % Change  2021  % Change`.
+    """
     mention = mentions[index]
     if mention.is_anchored or mention.quarter or mention.half:
         return mention
-
-    def fits(each: PeriodMention) -> bool:
-        return each.is_anchored and mention.months in (None, each.months) and mention.month in (None, each.month)
-
-    peers = list(filter(fits, mentions[:index])) or list(filter(fits, mentions))[:1]
-    ends = {each: period.end for each in peers if each.months == peers[-1].months and (period := clock.resolve(each, True))}
+    dated = [
+        at
+        for at, each in enumerate(mentions)
+        if each.is_anchored and mention.months in (None, each.months) and mention.month in (None, each.month)
+    ]
+    before = [at for at in dated if at < index] or dated[:1]
+    run = [at for place, at in enumerate(before) if before[-1] - at == len(before) - 1 - place]
+    peers = [mentions[at] for at in (before[-2:] if is_change and len(run) < 2 else run)]
+    ends = {
+        each: period.end
+        for each in peers
+        if each.months == peers[-1].months and (period := clock.resolve(each, True))
+    }
     return max(ends, key=ends.__getitem__, default=mention)
 
 
@@ -101,7 +116,13 @@ def _edge(column: Column) -> str | None:
     heading, found = read_heading(column.texts[-1]), traits(column.texts[-1])
     if any(each.is_anchored for each in heading.mentions):
         return None
-    return OPENING if OPENING in found else CLOSING if CLOSING in found and "balance" in column.texts[-1].lower() else None
+    return (
+        OPENING
+        if OPENING in found
+        else CLOSING
+        if CLOSING in found and "balance" in column.texts[-1].lower()
+        else None
+    )
 
 
 def _range(column: Column, clock: Clock, context: PeriodMention) -> Period | None:
@@ -112,15 +133,22 @@ def _range(column: Column, clock: Clock, context: PeriodMention) -> Period | Non
     return None
 
 
-def _date_movements(times: list[ColumnTime], columns: list[Column], mentions: list[PeriodMention], clock: Clock) -> None:
+def _date_movements(
+    times: list[ColumnTime], columns: list[Column], mentions: list[PeriodMention], clock: Clock
+) -> None:
     """In a roll-forward set across the page, the columns between two dated balances cover the days between."""
     dated = [index for index, each in enumerate(mentions) if each.is_anchored]
     for first, last in zip(dated, dated[1:], strict=False):
         opened, closed = (clock.resolve(mentions[index], instant=True) for index in (first, last))
-        are_balances = all(mentions[index].day and not has_length(mentions[index]) and columns[index].has_own_heading for index in (first, last))
+        are_balances = all(
+            mentions[index].day and not has_length(mentions[index]) and columns[index].has_own_heading
+            for index in (first, last)
+        )
         if not (are_balances and last - first > 1 and opened and closed and opened.end < closed.end):
             continue
         start = opened.end if clock.is_first_day(opened.end) else opened.end + DAY
         times[first] = ColumnTime(mentions[first], fixed=Period(None, start - DAY))
         times[last] = ColumnTime(mentions[last], fixed=closed)
-        times[first + 1 : last] = [ColumnTime(mentions[last], fixed=Period(start, closed.end))] * (last - first - 1)
+        times[first + 1 : last] = [ColumnTime(mentions[last], fixed=Period(start, closed.end))] * (
+            last - first - 1
+        )

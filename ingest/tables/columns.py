@@ -5,6 +5,7 @@ from typing import NamedTuple
 
 from ..layout import Cell
 from .headings import read_heading, without_marks
+from .scale_notes import NO_NOTE
 from .vocabulary import traits
 
 _ALIGNED = 2.5
@@ -28,6 +29,10 @@ class Column:
     def has_own_heading(self) -> bool:
         return bool(self.spans) and len(self.spans[-1]) == 1
 
+    @property
+    def is_change(self) -> bool:
+        return any("change" in traits(text) for text in self.texts)
+
     def put_over(self, cell: Cell, span: range) -> None:
         text = without_marks(cell.text)
         if not self.texts and len(span) == 1:
@@ -47,12 +52,33 @@ class _Placed(NamedTuple):
 
 
 def assign_headings(columns: list[Column], rows: list[list[Cell]]) -> None:
-    for cells in reversed(_join_lines(rows)):
+    # A note on scale is often set under the headings, but covers more columns than they do.
+    for cells in sorted(
+        reversed(_join_lines(rows)),
+        key=lambda cells: len(cells) < len(columns) and all(map(_is_scale_note, cells)),
+    ):
         placed = [_Placed(cell, core) for cell in cells if (core := _core(cell, columns, len(cells)))]
+        if _are_in_step(cells, columns):
+            placed = [_Placed(cell, range(index, index + 1)) for index, cell in enumerate(cells)]
         spans = _by_repetition(placed, columns) or _by_position(placed, columns)
         for (cell, _), span in zip(reversed(placed), reversed(spans), strict=True):
             for index in span:
                 columns[index].put_over(cell, span)
+
+
+def _is_scale_note(cell: Cell) -> bool:
+    heading = read_heading(cell.text)
+    return not (heading.words or heading.mentions) and (heading.note != NO_NOTE or "(" in cell.text)
+
+
+def _are_in_step(cells: list[Cell], columns: list[Column]) -> bool:
+    """One heading for each column, however far each stands from its figures."""
+    if not 1 < len(cells) == len(columns):
+        return False
+    edges = [2 * columns[0].right - columns[1].right, *(column.right for column in columns)]
+    return all(
+        edges[index] < (cell.left + cell.right) / 2 <= edges[index + 1] for index, cell in enumerate(cells)
+    )
 
 
 def _join_lines(rows: list[list[Cell]]) -> list[list[Cell]]:
@@ -61,11 +87,15 @@ def _join_lines(rows: list[list[Cell]]) -> list[list[Cell]]:
     for depth, cells in enumerate(rows[:-1]):
         for cell in list(cells):
             for lower in rows[depth + 1 : depth + 3]:
-                under = [at for at, each in enumerate(lower) if cell.left < each.right and each.left < cell.right]
+                under = [
+                    at for at, each in enumerate(lower) if cell.left < each.right and each.left < cell.right
+                ]
                 if len(under) == 1 and _breaks_off(cell, lower[under[0]]):
                     below = lower[under[0]]
                     text = cell.text + ("" if cell.text.endswith("-") else " ") + below.text
-                    lower[under[0]] = below._replace(text=text, left=min(cell.left, below.left), right=max(cell.right, below.right))
+                    lower[under[0]] = below._replace(
+                        text=text, left=min(cell.left, below.left), right=max(cell.right, below.right)
+                    )
                     cells.remove(cell)
                 if under:
                     break
@@ -76,7 +106,7 @@ def _breaks_off(cell: Cell, below: Cell) -> bool:
     if cell.box is None or cell.right - cell.left > 3 * (below.right - below.left) + 30:
         return False
     runs_on = below.text[0] == "&" or (below.text[:2].islower() and bool(read_heading(below.text).words))
-    return runs_on or cell.text[-1] in "-&/" or "unfinished" in traits(cell.text) and cell.text[-1].isalpha()
+    return runs_on or cell.text[-1] in "-&/" or ("unfinished" in traits(cell.text) and cell.text[-1].isalpha())
 
 
 def _overlap(cell: Cell, column: Column) -> float:
@@ -87,12 +117,17 @@ def _overlap(cell: Cell, column: Column) -> float:
 
 def _core(cell: Cell, columns: list[Column], neighbours: int) -> range | None:
     """None for a heading over a column of words."""
-    under = [index for index, column in enumerate(columns) if cell.left < column.right and column.left < cell.right]
+    under = [
+        index for index, column in enumerate(columns) if cell.left < column.right and column.left < cell.right
+    ]
     if len(under) > 1:
         under = [index for index in under if _overlap(cell, columns[index]) > 0.2] or under
     if under:
         return range(under[0], under[-1] + 1)
-    gaps = [column.left - cell.right if column.left >= cell.right else 2 * (cell.left - column.right) for column in columns]
+    gaps = [
+        column.left - cell.right if column.left >= cell.right else 2 * (cell.left - column.right)
+        for column in columns
+    ]
     index = gaps.index(min(gaps))
     heading = read_heading(cell.text)
     if cell.box is None:
@@ -100,7 +135,9 @@ def _core(cell: Cell, columns: list[Column], neighbours: int) -> range | None:
     else:
         height = min(cell.box[3] - cell.box[1], cell.box[2] - cell.box[0] + 4, 12)
         is_between = columns[0].left < cell.left < columns[-1].right and neighbours < len(columns)
-        is_near = gaps[index] < (1.5 if heading.words else 6) * height or (is_between and bool(columns[index].texts))
+        is_near = gaps[index] < (1.5 if heading.words else 6) * height or (
+            is_between and bool(columns[index].texts)
+        )
     return range(index, index + 1) if is_near and "note_column" not in traits(cell.text) else None
 
 
@@ -129,7 +166,9 @@ def _by_position(placed: list[_Placed], columns: list[Column]) -> list[range]:
                 core = wrapped
             elif _may_span(placed[place], placed, columns):
                 first = min(spans[-1].stop, core.start) if spans else 0
-                last = max(placed[place + 1].core.start, core.stop) if place + 1 < len(placed) else len(columns)
+                last = (
+                    max(placed[place + 1].core.start, core.stop) if place + 1 < len(placed) else len(columns)
+                )
                 core = _widen(cell, core, range(first, last), columns)
         spans.append(core)
     return spans
@@ -142,7 +181,11 @@ def _wrapped_span(cell: Cell, column: Column, neighbours: int) -> range | None:
         return None
     off_centre = abs(cell.left + cell.right - below.left - below.right) / 2
     is_aligned = min(off_centre, abs(cell.right - below.right)) < _ALIGNED
-    return column.spans[0] if is_aligned and read_heading(cell.text).words and read_heading(below.text).words else None
+    return (
+        column.spans[0]
+        if is_aligned and read_heading(cell.text).words and read_heading(below.text).words
+        else None
+    )
 
 
 def _may_span(this: _Placed, row: list[_Placed], columns: list[Column]) -> bool:
@@ -151,7 +194,7 @@ def _may_span(this: _Placed, row: list[_Placed], columns: list[Column]) -> bool:
     if len(this.core) > 1:
         return True
     if column.top is None:
-        return len(row) == 1 and not read_heading(cell.text).words
+        return "change" in traits(cell.text) or (len(row) == 1 and not read_heading(cell.text).words)
     is_off_centre = not (cell.left < column.top.right and column.top.left < cell.right)
     if is_off_centre or len(column.spans[0]) > 1:
         return True
@@ -172,7 +215,9 @@ def _widen(cell: Cell, core: range, room: range, columns: list[Column]) -> range
             if last.texts and tuple(last.texts) in seen and stop - start > len(core):
                 break
             seen.add(tuple(last.texts))
-            cuts_a_span = (first.spans and first.spans[0].start < start) or (last.spans and last.spans[0].stop > stop)
+            cuts_a_span = (first.spans and first.spans[0].start < start) or (
+                last.spans and last.spans[0].stop > stop
+            )
             score = stop - start - 3.5 * _offset(cell, first, last) / pitch - 3 * bool(cuts_a_span)
             if score > best_score:
                 best, best_score = range(start, stop), score
@@ -183,4 +228,22 @@ def _offset(cell: Cell, first: Column, last: Column) -> float:
     middle = cell.left + cell.right
     if first.centre is None or last.centre is None:
         return abs(first.left + last.right - middle) / 2
-    return (abs(first.centre + last.centre - middle) + min(abs(first.centre + last.centre - middle), abs(first.left + last.right - middle))) / 4
+    return (
+        abs(first.centre + last.centre - middle)
+        + min(abs(first.centre + last.centre - middle), abs(first.left + last.right - middle))
+    ) / 4
+
+
+def find_translations(columns: list[Column]) -> list[int]:
+    """The last columns, where they repeat the figures in a second currency."""
+    headings = [[read_heading(text) for text in column.texts] for column in columns]
+    currencies = [
+        next((each.note.currency for each in found if each.note.currency), None) for found in headings
+    ]
+    if len(set(currencies) - {None}) != 2 or not all(
+        any(each.mentions for each in found) for found in headings
+    ):
+        return []
+    return [
+        index for index, each in enumerate(currencies) if currencies[0] and each not in (None, currencies[0])
+    ]

@@ -20,7 +20,9 @@ def find_restatements(earlier: Iterable[Fact], later: Iterable[Fact]) -> list[Re
     Rounding to another scale is no restatement, nor is printing a cost with the other sign.
     """
     originals = _by_line(earlier)
-    pairs = (Restatement(originals[line], fact) for line, fact in _by_line(later).items() if line in originals)
+    pairs = (
+        Restatement(originals[line], fact) for line, fact in _by_line(later).items() if line in originals
+    )
     return [pair for pair in pairs if _differ(*pair)]
 
 
@@ -30,8 +32,12 @@ def _by_line(facts: Iterable[Fact]) -> dict[tuple[object, ...], Fact]:
     for fact in facts:
         statement = fact.table and fact.table.statement
         if statement and statement != Statement.EQUITY and fact.period and not fact.entity:
-            names = tuple(" ".join(words_of(text)) for text in (fact.label, *fact.parents[-1:], *fact.columns))
-            lines[statement, names, fact.unit, nearest_month_end(fact.period.end), fact.period.months].append(fact)
+            names = tuple(
+                " ".join(words_of(text)) for text in (fact.label, *fact.parents[-1:], *fact.columns)
+            )
+            lines[statement, names, fact.unit, nearest_month_end(fact.period.end), fact.period.months].append(
+                fact
+            )
     return {line: found[0] for line, found in lines.items() if len({fact.value for fact in found}) == 1}
 
 

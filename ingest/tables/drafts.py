@@ -40,7 +40,9 @@ class Draft:
 
     @property
     def is_first_on_page(self) -> bool:
-        return self.block.top.start < self.block.top.page.grids[0].rows[-1].stop and not (self.follows and self.follows.page == self.page)
+        return self.block.top.start < self.block.top.page.grids[0].rows[-1].stop and not (
+            self.follows and self.follows.page == self.page
+        )
 
     @property
     def rows(self) -> list[Row]:
@@ -92,15 +94,23 @@ class _Drafter:
             around = self._with_start_overleaf(around, overleaf)
         last = self.drafts[-1] if self.drafts else None
         gap = block.top.page.number - last.rows[-1].page.number if last else 0
-        follows = last if is_bare and not around.caption and gap <= 1 and sum(map(len, overleaf or ())) < _FOOTER_LENGTH else None
-        if follows and _continues(follows, block, around, is_overleaf=gap > 0):
+        follows = (
+            last
+            if is_bare and not around.caption and gap <= 1 and sum(map(len, overleaf or ())) < _FOOTER_LENGTH
+            else None
+        )
+        if follows and not block.header and follows.block.take_in(block, by_count=gap > 0):
+            return
+        if follows and gap and _repeats_headings(follows, block, around):
             follows.block.body += block.body
             return
         at = bisect_right(self._starts, (block.top.page.number, block.top.start))
         section = self._sections[at - 1].title if at else ""
         if not (last and last.section == section and gap <= 1):
             self._subheading = ""
-        self._subheading = around.subheading or self._subheading_overleaf(around, overleaf, at, block) or self._subheading
+        self._subheading = (
+            around.subheading or self._subheading_overleaf(around, overleaf, at, block) or self._subheading
+        )
         self.drafts.append(self._draft(block, around, section, follows))
 
     def _with_start_overleaf(self, around: Surroundings, lines: list[str]) -> Surroundings:
@@ -112,11 +122,19 @@ class _Drafter:
         before = read_surroundings(lines, self._running)
         if around.titles or not (before.note.scale or any(map(statement_kinds, before.titles))):
             return around
-        return before._replace(note=around.note.over(before.note), period_lines=before.period_lines + around.period_lines)
+        return before._replace(
+            note=around.note.over(before.note), period_lines=before.period_lines + around.period_lines
+        )
 
-    def _subheading_overleaf(self, around: Surroundings, lines: list[str] | None, at: int, block: Block) -> str:
+    def _subheading_overleaf(
+        self, around: Surroundings, lines: list[str] | None, at: int, block: Block
+    ) -> str:
         section_starts_here = at > 0 and self._starts[at - 1][0] == block.top.page.number
-        return find_subheading(lines, self._running) if lines and not around.titles and not section_starts_here else ""
+        return (
+            find_subheading(lines, self._running)
+            if lines and not around.titles and not section_starts_here
+            else ""
+        )
 
     def _draft(self, block: Block, around: Surroundings, section: str, follows: Draft | None) -> Draft:
         note = read_heading(block.stub).note.over(around.note)
@@ -124,27 +142,28 @@ class _Drafter:
             if not row.figures and not read_heading(row.label).words:
                 note = read_heading(row.label).note.over(note)
         heading, caption = ": ".join(around.titles[-2:]), around.caption
-        if len(around.titles) > 1 and ("unfinished" in traits(around.titles[-2]) or "joins" in traits(around.titles[-1])):
+        if len(around.titles) > 1 and (
+            "unfinished" in traits(around.titles[-2]) or "joins" in traits(around.titles[-1])
+        ):
             heading = " ".join(around.titles[-2:])
         if follows:
             is_same_page = follows.rows[-1].page is block.top.page
             note = note.over(follows.note) if is_same_page or not heading else note
             caption = follows.caption if not heading or (is_same_page and "tables" in follows.caption) else ""
             heading = heading or follows.heading
-        named = (each for each in (heading, self._subheading, *section.split(" > ")[::-1]) if read_heading(each).words)
+        named = (
+            each
+            for each in (heading, self._subheading, *section.split(" > ")[::-1])
+            if read_heading(each).words
+        )
         heading = next(named, "")
         return Draft(block, around, section, heading, caption, note, follows)
 
 
-def _continues(last: Draft, block: Block, around: Surroundings, is_overleaf: bool) -> bool:
-    """Whether the block is more rows of the table before it."""
-    before, here = last.block.columns, block.columns
-    if len(before) != len(here):
-        return False
-    if not block.header:
-        return is_overleaf or all(a.left < b.right and b.left < a.right for a, b in zip(before, here, strict=True))
-    is_headed_alike = [each.texts for each in before] == [each.texts for each in here] and block.stub in ("", last.block.stub)
-    if not (is_overleaf and is_headed_alike):
+def _repeats_headings(last: Draft, block: Block, around: Surroundings) -> bool:
+    """Whether a block at the top of a page is more rows of the table before it."""
+    headings = [[column.texts for column in each.columns] for each in (last.block, block)]
+    if headings[0] != headings[1] or block.stub not in ("", last.block.stub):
         return False
     if not around.titles:
         return not (last.caption and "total" in traits(last.rows[-1].label))

@@ -36,7 +36,9 @@ def foot(rows: list[Row]) -> dict[Row, int]:
             continue
         term = _Term(position, row, {column: float(figure[1][0]) for column, figure in row.placed.items()})
         found = traits(row.label)
-        if terms and (match := _best_match(term, terms, not row.label or not _EXPECTED.isdisjoint(found), headed)):
+        if terms and (
+            match := _best_match(term, terms, not row.label or not _EXPECTED.isdisjoint(found), headed)
+        ):
             term = term._replace(first=terms[-match.terms].first)
             sums[row], row.untied = term.first, match.untied
             for each in (term, *terms[-match.terms :]):
@@ -71,7 +73,13 @@ def _candidates(total: _Term, terms: list[_Term], expected: bool) -> Iterator[tu
         if not target:
             key, target = max(total.values.items(), key=lambda each: abs(each[1]))
         step = _last_place(total.row, key)
-        slack = step * (2.6 if abs(target) > 10 * _DISTINCTIVE * step else 1.1 if abs(target) > _DISTINCTIVE * step else 0.01)
+        slack = step * (
+            2.6
+            if abs(target) > 10 * _DISTINCTIVE * step
+            else 1.1
+            if abs(target) > _DISTINCTIVE * step
+            else 0.01
+        )
     if not target:
         return
     rest = terms[-1].values.get(key, 0.0)
@@ -91,11 +99,15 @@ def _check(total: _Term, terms: list[_Term], sign: int, expected: bool) -> _Matc
     first, rest = terms[0].values, [term.values for term in terms[1:]]
     for column, target in total.values.items():
         error = abs(first.get(column, 0.0) + sign * sum([each.get(column, 0.0) for each in rest]) - target)
-        ties = error < 1e-6 or error <= (0.1 + len(terms) / 2 + len(terms) // 4) * _last_place(total.row, column)
+        ties = error < 1e-6 or error <= (0.1 + len(terms) / 2 + len(terms) // 4) * _last_place(
+            total.row, column
+        )
         (tied if ties else untied).append(column)
     telling = sum(1 for column in tied if total.values[column])
     if telling < len(untied):
         return None
-    if not expected and (telling < 2 <= len(total.values) or sum(any(term.values.values()) for term in terms) < 2):
+    if not expected and (
+        telling < 2 <= len(total.values) or sum(any(term.values.values()) for term in terms) < 2
+    ):
         return None
     return _Match(len(terms), frozenset(tied), frozenset(untied))

@@ -14,7 +14,8 @@ _MAY_NAME_PERIOD = re.compile(
     r"|\b(?:jan|feb|mar(?:ch|\b)|apr|may|jun|jul|aug|sep|oct|nov|dec(?:em|\b))"
 )
 _PERIOD_FRAME = re.compile(
-    r"(?:\W|\b\d\b|\b(?:for|the|as|of|at|and|or|to|from|through|in|on|ended|ending|end|fiscal|financial|years?|periods?|actual)\b)*", re.I
+    r"(?:\W|\b(?:for|the|as|of|at|and|or|to|from|through|in|on|ended|ending|end|fiscal|financial|years?|periods?)\b)*",
+    re.I,
 )
 _BEFORE_PERIOD = re.compile(r"(?:[^\w)%]|\b(?:for|the|as|of|at|and|in|on)\b)+$", re.I)
 _UP_TO = re.compile(r",?\s*(?:\([^()]*\)\s*)?(?:to|through|thru|[-–—])\s*", re.I)
@@ -40,9 +41,16 @@ class Heading(NamedTuple):
 def without_marks(label: str) -> str:
     """`Net sales (1):` is `Net sales`."""
     label = label.rstrip(":⁾ ")
-    if label[-1:] in _MARK_ENDINGS and (marks := _TRAILING_MARKS.search(label, max(1, len(label) - _LONGEST_MARKS))):
+    if label[-1:] in _MARK_ENDINGS and (
+        marks := _TRAILING_MARKS.search(label, max(1, len(label) - _LONGEST_MARKS))
+    ):
         label = label[: marks.start()]
     return label.lstrip("•·-–— ").rstrip(": ")
+
+
+def _is_frame(text: str) -> bool:
+    """Only the words that go round a period, such as "for the years ended"."""
+    return "%" not in text and _PERIOD_FRAME.fullmatch(text) is not None
 
 
 def _as_split_year(match: re.Match[str]) -> str:
@@ -63,11 +71,15 @@ def read_heading(text: str) -> Heading:
     if mentions and "term" in traits(text):
         mentions = [each for each in mentions if each.is_anchored or each.month]
     if not mentions:
-        return Heading("" if "%" not in text and _PERIOD_FRAME.fullmatch(text) else text, (), note)
+        return Heading("" if _is_frame(text) and text.lower() != "financial" else text, (), note)
     edges = [0, *(edge for mention in mentions for edge in (mention.start, mention.stop)), len(text)]
     pieces = [text[start:stop] for start, stop in zip(edges[::2], edges[1::2], strict=True)]
     is_range = len(mentions) == 2 and all(each.day for each in mentions) and bool(_UP_TO.fullmatch(pieces[1]))
     pieces[:-1] = [_BEFORE_PERIOD.sub("", piece[-200:]) for piece in pieces[:-1]]
-    words = " ".join(piece.strip(" ,") for piece in pieces if "%" in piece or not _PERIOD_FRAME.fullmatch(piece))
+    words = " ".join(
+        piece.strip(" ,") for piece in pieces if not _is_frame(piece) and not piece.strip().isdigit()
+    )
     inner, words = read_note(words)
-    return Heading(words, tuple(each._replace(start=0, stop=0) for each in mentions), note.over(inner), is_range)
+    return Heading(
+        words, tuple(each._replace(start=0, stop=0) for each in mentions), note.over(inner), is_range
+    )

@@ -35,11 +35,17 @@ def outline(rows: list[Row]) -> list[Row]:
     sums = foot(rows)
     deepest = max((row.indent for row in rows if row.placed), default=0)
     stack = _Parents(tolerance)
+    subject: tuple[str, ...] = ()
     for position, row in enumerate(rows):
         row.label = without_marks(row.label)
         if row.placed:
             stack.settle(row, position, rows[position - 1] if position else None, sums.get(row))
+            if "relative" not in traits(row.label):
+                subject = (row.label,)
+            elif not row.is_total:
+                row.parents += subject
         elif row.label and not (row.others or row.figures) and "no_heading" not in traits(row.label):
+            subject = ()
             is_centred = row.indent > deepest + 8 * max(tolerance, 1)
             stack.open(_Parent(row.label, float("-inf") if is_centred else row.indent, position))
     return rows
@@ -49,9 +55,11 @@ def _join_wrapped(rows: list[Row]) -> list[Row]:
     joined: list[Row] = []
     edge = min((cell.left for row in rows for cell, _ in row.figures[:1]), default=0)
     for row, below in zip(rows, [*rows[1:], None], strict=True):
+        if not (row.label or row.figures):
+            continue
         above = joined[-1] if joined and joined[-1].page is row.page and joined[-1].label else None
         if above and not (above.figures or above.others) and _wraps(above, row, below, edge):
-            row.label = f"{above.label} {row.label}".strip()
+            row.label = f"{above.label} {row.label}" if row.stub else above.label
             row.stub, row.start = above.stub, above.start
             joined.pop()
         elif above and above.placed and not row.figures and _finishes(above, row, below):
@@ -63,7 +71,9 @@ def _join_wrapped(rows: list[Row]) -> list[Row]:
 
 def _starts_mid_sentence(label: str) -> bool:
     start = label.lstrip("(")[:2]
-    return start.islower() and not label.lower().startswith(("of which", "(loss", "(gain", "(in ", "(inc", "(dec"))
+    return start.islower() and not label.lower().startswith(
+        ("of which", "(loss", "(gain", "(in ", "(inc", "(dec")
+    )
 
 
 def _finishes(above: Row, row: Row, below: Row | None) -> bool:
@@ -76,17 +86,21 @@ def _finishes(above: Row, row: Row, below: Row | None) -> bool:
 def _wraps(above: Row, row: Row, below: Row | None, edge: float) -> bool:
     """Whether a row with only a label is the first line of the next row's."""
     first, second = above.label, row.label
-    if not second:
+    if not second or (second == first and not row.stub):
         return bool(row.placed)
     if first[-1] == ":" or (first[-1].isdigit() and not read_heading(first).words):
         return False
-    if _starts_mid_sentence(second) or _ASIDE.fullmatch(second):
+    if _starts_mid_sentence(second) or _ASIDE.fullmatch(second) or second.startswith(("AND ", "& ", "OR ")):
         return True
     if len(first) < _SHORTEST_WRAP or ("heading" in traits(first) and row.placed):
         return False
     if first[-1] in ",;-–—&/" or first.count("(") > first.count(")"):
         return True
-    heads_a_list = below is not None and bool(below.placed and row.placed) and above.indent + 1 < row.indent <= below.indent + 1
+    heads_a_list = (
+        below is not None
+        and bool(below.placed and row.placed)
+        and above.indent + 1 < row.indent <= below.indent + 1
+    )
     return not heads_a_list and ("unfinished" in traits(first) or _fills_line(above, row, edge))
 
 
@@ -109,7 +123,9 @@ class _Parents:
 
     def open(self, parent: _Parent) -> None:
         """A heading nests in one directly over it, or less indented, and replaces the rest."""
-        while self._open and self._open[-1].first_row is not None and not self._outranks(self._open[-1], parent):
+        while (
+            self._open and self._open[-1].first_row is not None and not self._outranks(self._open[-1], parent)
+        ):
             closed = self._open.pop()
             is_in_stack = bool(self._open) and self._open[-1].position == closed.position - 1
             if is_in_stack and not parent.is_major and abs(closed.indent - parent.indent) <= self._tolerance:
@@ -152,7 +168,11 @@ class _Parents:
             heading = self._open[depth].text
             if names and names == [word.rstrip("s") for word in words_of(heading)]:
                 return depth
-            if ends_activities and traits(heading) >= {"activities", "major_heading"} and "heading" not in traits(heading):
+            if (
+                ends_activities
+                and traits(heading) >= {"activities", "major_heading"}
+                and "heading" not in traits(heading)
+            ):
                 return depth
         return None
 
@@ -169,7 +189,9 @@ class _Parents:
     def _sums_parent(self, label: str, summed_from: int | None) -> bool:
         if summed_from is None or not self._open or summed_from != self._open[-1].first_row:
             return False
-        return not label or ("total" in traits(label) and "sub" not in label.lower() and not self._open[-1].is_major)
+        return not label or (
+            "total" in traits(label) and "sub" not in label.lower() and not self._open[-1].is_major
+        )
 
     def _name_unlabelled(self, row: Row, above: Row | None, ends_parent: bool) -> str:
         if not (above and above.placed):

@@ -32,10 +32,16 @@ def read_tables(
     mark_statements(drafts, document, pages)
     warnings = [warning for draft in drafts for warning in tie_out(draft)]
     clock = Clock(document, _printed_periods(drafts))
-    document = replace(document, currency=document.currency or (usual_note(drafts).currency or DOLLAR).replace(DOLLAR, "USD"))
+    document = replace(
+        document, currency=document.currency or (usual_note(drafts).currency or DOLLAR).replace(DOLLAR, "USD")
+    )
     usual = UsualScale(drafts, pages, document.currency or "")
     readers = [_TableReader(number, draft, document, clock, usual) for number, draft in enumerate(drafts)]
-    return [reader.table for reader in readers], [fact for reader in readers for fact in reader.facts()], warnings
+    return (
+        [reader.table for reader in readers],
+        [fact for reader in readers for fact in reader.facts()],
+        warnings,
+    )
 
 
 def _holds_figures(draft: Draft) -> bool:
@@ -43,7 +49,11 @@ def _holds_figures(draft: Draft) -> bool:
     columns = draft.block.columns
     if draft.note.scale or any(read_heading(text).mentions for column in columns for text in column.texts):
         return any(row.placed for row in draft.rows)
-    if any(number.unit or cell.tag or "," in cell.text for row in draft.rows for cell, number in row.placed.values()):
+    if any(
+        number.unit or cell.tag or "," in cell.text
+        for row in draft.rows
+        for cell, number in row.placed.values()
+    ):
         return True
     if len(columns) == 1:
         return columns[0].has_own_heading and "count" in traits(columns[0].texts[-1])
@@ -61,13 +71,30 @@ def _printed_periods(drafts: list[Draft]) -> Iterator[PeriodMention]:
 
 
 class _TableReader:
-    def __init__(self, number: int, draft: Draft, document: Document, clock: Clock, usual: UsualScale) -> None:
+    def __init__(
+        self, number: int, draft: Draft, document: Document, clock: Clock, usual: UsualScale
+    ) -> None:
         self.table = Table(number, draft.page, draft.title, draft.caption, draft.section, draft.statement)
         self._draft, self._name, self._usual = draft, document.name, usual
         self._timing = TableTiming(clock, draft)
         self._units = TableUnits(draft, document.currency or "")
         self._inferred: dict[bool, Inferred] = {}
         self._columns, self._entities = name_columns(draft, self._timing.columns)
+        self._ceilings = self._confidence_ceilings()
+
+    def _confidence_ceilings(self) -> list[float]:
+        """Where two columns of one row cannot be told apart, their headings were misread or are missing."""
+        keys = list(zip(self._columns, self._entities, self._timing.columns, strict=True))
+        ceilings = [ASSUMED if self._timing.is_assumed else TIED] * len(keys)
+        for row in self._draft.rows if len(set(keys)) < len(keys) else ():
+            first: dict[object, int] = {}
+            for (column, (_, number)), (unit, _) in zip(
+                row.placed.items(), self._units.measures(row), strict=True
+            ):
+                twin = first.setdefault((keys[column], unit), column) if number.number else column
+                if twin != column:
+                    ceilings[twin] = ceilings[column] = DOUBTFUL
+        return ceilings
 
     def _infer_scale(self, of_shares: bool) -> Inferred:
         if of_shares not in self._inferred:
@@ -82,22 +109,26 @@ class _TableReader:
     def _row_facts(self, position: int, row: Row) -> list[Fact]:
         page, table, periods = row.page, self.table, self._timing.periods(row)
         quote, label = page.text[row.start : row.stop], row.label or table.title
-        ceiling = ASSUMED if self._timing.is_assumed else TIED
+        parents = row.parents + row.asides
         facts = []
-        for (column, (cell, number)), (unit, scale) in zip(row.placed.items(), self._units.measures(row), strict=True):
-            period, concept, most = periods[column], None, ceiling
+        for (column, (cell, number)), (unit, scale) in zip(
+            row.placed.items(), self._units.measures(row), strict=True
+        ):
+            period, concept, most = periods[column], None, self._ceilings[column]
             if scale is None:
-                scale, most = self._infer_scale(unit == COUNT)
-                most = min(most, ceiling)
+                inferred = self._infer_scale(unit == COUNT)
+                scale, most = inferred.scale, min(most, inferred.confidence)
             value = number.number.scaleb(scale) if scale else number.number
-            confidence = DOUBTFUL if column in row.untied else min(most, TIED if column in row.tied else CLEAN)
+            confidence = (
+                DOUBTFUL if column in row.untied else min(most, TIED if column in row.tied else CLEAN)
+            )
             if tag := cell.tag:
                 unit, scale, period, concept, confidence = tag.unit, tag.scale, tag.period, tag.concept, TIED
                 value = abs(tag.value).copy_sign(number.number) if tag.value else Decimal(0)
             facts.append(
                 Fact(
                     self._name, page.number, label, value, unit, scale, period, cell.text, quote, table, position,
-                    column, row.parents, self._columns[column], self._entities[column], cell.box, concept,
+                    column, parents, self._columns[column], self._entities[column], cell.box, concept,
                     row.is_total, confidence, page.ocr,
                 )
             )  # fmt: skip

@@ -5,12 +5,14 @@ from dataclasses import dataclass, field
 
 from ...core.quantities import COUNT, CURRENCIES, FOOTNOTE_MARK, CellNumber, read_cell
 from ..layout import Cell, Grid, GridRow, Page
+from .headings import read_heading
 from .vocabulary import traits
 
 Figure = tuple[Cell, CellNumber]
 _ReadCell = tuple[Cell, CellNumber | None]
 
 _BLANK = re.compile(rf"(?:n/?[am]|n\.[am]\.?|\$)?\s*%?\s*(?:{FOOTNOTE_MARK}[\s,]*)*", re.I)
+_DIGIT = re.compile(r"\(\d\)|[1-3]")
 _CLOSERS = frozenset([")", "%", ")%", "%)", ") %", "pts", "bps", "x", "p", "years", "million", "billion"])
 _COMMA_DECIMAL = re.compile(r"\d,\d\d?\)?\s?%?$|\d\.\d{3}\.\d{3}")
 _POINT_DECIMAL = re.compile(r"\d\.\d\d?\)?\s?%?$|\d,\d{3},\d{3}")
@@ -29,6 +31,8 @@ class Row:
     label: str = ""
     placed: dict[int, Figure] = field(default_factory=dict)
     """Its figures by column."""
+    asides: tuple[str, ...] = ()
+    """What stands in columns of words between its label and its figures."""
     parents: tuple[str, ...] = ()
     is_total: bool = False
     tied: frozenset[int] = frozenset()
@@ -42,7 +46,9 @@ class Row:
 
 
 def uses_decimal_comma(pages: list[Page]) -> bool:
-    sample = [row.cells[-1].text for page in pages for grid in page.grids for row in grid.rows[-3:] if row.cells]
+    sample = [
+        row.cells[-1].text for page in pages for grid in page.grids for row in grid.rows[-3:] if row.cells
+    ]
     commas = sum(1 for text in sample if _COMMA_DECIMAL.search(text))
     return commas > 1 and commas > 2 * sum(1 for text in sample if _POINT_DECIMAL.search(text))
 
@@ -62,17 +68,30 @@ def read_rows(page: Page, grid: Grid, decimal_comma: bool) -> list[Row]:
     rows = []
     is_top = True
     for row, cells in zip(source, read, strict=True):
-        first, number = cells[0]
-        is_stub = first.right <= edge or (number is None and first.left <= margin and first.left < edge)
-        stub = first if is_stub else None
+        is_stub = _has_stub(cells, edge, margin)
+        stub = cells[0][0] if is_stub else None
         figures, others = _sort_cells(cells[is_stub:], stub, is_top)
         rows.append(Row(page, row.start, row.stop, stub, figures, others, stub.text if stub else ""))
         is_top = is_top and not figures
     return rows
 
 
+def _has_stub(cells: list[_ReadCell], edge: float, margin: float) -> bool:
+    """`edge` is where the figures begin. A column's heading may stand wholly to the left of it."""
+    first, number = cells[0]
+    if first.left <= margin:
+        return first.right <= edge or (number is None and first.left < edge)
+    if first.right > edge:
+        return False
+    return any(each and not each.is_year for _, each in cells[1:]) or (
+        len(cells) == 1 and bool(read_heading(first.text).words)
+    )
+
+
 def _is_page_footer(row: GridRow) -> bool:
-    return row.cells[-1].text.isdecimal() and any("footer" in traits(cell.text) for cell in row.cells[:-1][:3])
+    return row.cells[-1].text.isdecimal() and any(
+        "footer" in traits(cell.text) for cell in row.cells[:-1][:3]
+    )
 
 
 def _read_cells(cells: list[Cell], decimal_comma: bool) -> list[_ReadCell]:
@@ -105,9 +124,18 @@ def _figures_edge(cells: list[_ReadCell]) -> float | None:
 
 def _sort_cells(cells: list[_ReadCell], stub: Cell | None, is_top: bool) -> tuple[list[Figure], list[Cell]]:
     figures = [(cell, number) for cell, number in cells if number]
-    if figures and not _are_headings(figures, stub, is_top):
+    if figures and not (
+        _are_headings(figures, stub, is_top) or (is_top and _are_stray_digits(figures, cells))
+    ):
         return figures, [cell for cell, number in cells if not number] if len(figures) < len(cells) else []
     return [], [cell for cell, _ in cells if cell.text in "$%" or not _BLANK.fullmatch(cell.text)]
+
+
+def _are_stray_digits(figures: list[Figure], cells: list[_ReadCell]) -> bool:
+    """Footnote marks, or the ends of `Level 1` and `Level 2`, among headings that are mostly words."""
+    are_digits = all(_DIGIT.fullmatch(cell.text) and not cell.tag for cell, _ in figures)
+    counts_up = [cell.text for cell, _ in figures[:3]] == ["1", "2", "3"]
+    return are_digits and (counts_up or 2 * len(figures) <= len(cells) - 1)
 
 
 def _are_headings(figures: list[Figure], stub: Cell | None, is_top: bool) -> bool:

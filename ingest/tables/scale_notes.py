@@ -17,16 +17,28 @@ _NAMES = {
     **{"dollars": DOLLAR, "$": DOLLAR},
 }
 _CURRENCY = "|".join(re.escape(name) for name in sorted(_NAMES, key=len, reverse=True))
-_HINT = re.compile(r"illion|ousand|000|[$£€¥₹]|dollar|yen|euro|sterling|usd|eur|gbp|chf|[sdn][eko]k|rmb|[ca][au]d|jpy")
-_ABBREVIATIONS = {"thous.": "thousands", "mill.": "millions", "mil.": "millions", "(mm)": "(millions)", "(000)": "(thousands)"}
+_HINT = re.compile(
+    r"illion|ousand|000|[$£€¥₹]|dollar|yen|euro|sterling|usd|eur|gbp|chf|[sdn][eko]k|rmb|[ca][au]d|jpy"
+)
+_ABBREVIATIONS = {
+    "thous.": "thousands",
+    "mill.": "millions",
+    "mil.": "millions",
+    "(mm)": "(millions)",
+    "(000)": "(thousands)",
+}
 _SCALE = re.compile(
     rf"""(?<![\d.,])(?<!\d\ )(?:\b(?P<word>thousand|[mb]illion)s?\b|['’‘]?000(?:['’]?s)?(?![\d,]))
     | (?<![a-z])(?:{_CURRENCY})\ ?['’]?(?P<short>mm|mn|bn|[mkb])\b
     | \b(?P<prefix>[mkt])(?=(?:eur|sek|nok|dkk|usd|chf)\b)""",
     re.X,
 )
-_NAMED_CURRENCY = re.compile(rf"(?:(?<![a-z])|(?<=\b[mkt]))(?:{_CURRENCY})(?:(?![a-z])|(?=[mkb]n?\b|mm\b))(?! ?\.?[1-9])")
-_SHARES = re.compile(r"(?<!per )(?<!per-)(?<!per common )(?<!per ordinary )\b(?:shares|units|options|share(?=,| and| data| amounts| counts| num| in\b))\b")
+_NAMED_CURRENCY = re.compile(
+    rf"(?:(?<![a-z])|(?<=\b[mkt]))(?:{_CURRENCY})(?:(?![a-z])|(?=[mkb]n?\b|mm\b))(?! ?\.?[1-9])"
+)
+_SHARES = re.compile(
+    r"(?<!per )(?<!per-)(?<!per common )(?<!per ordinary )\b(?:shares|units|options|share(?=,| and| data| amounts| counts| num| in\b))\b"
+)
 _MONEY = re.compile(r"dollars|amounts|[$£€¥]|\band shares?\b")
 _FRAME = r"all|tabular|amounts?|figures|dollars?|and|shares|expressed|stated|presented|are|in|of"
 _NOTE = re.compile(

@@ -60,12 +60,17 @@ class UsualScale:
         """A figure that a primary statement also prints settles it."""
         if not self._scale:
             return Inferred(0, TIED)
-        figures = [figure for figure, (unit, scale) in _measured(draft, units) if scale is None and (unit == COUNT) == of_shares]
+        figures = [
+            figure
+            for figure, (unit, scale) in _measured(draft, units)
+            if scale is None and (unit == COUNT) == of_shares
+        ]
         if of_shares:
             return self._infer_for_shares(figures)
         if any(figure in self._money for figure in figures if figure > _DISTINCTIVE and figure % 50):
             return Inferred(self._scale, TIED)
-        if max(figures) > 3 * self._largest:
+        are_prices = all(figure.as_tuple().exponent == -2 for figure in figures if figure)
+        if are_prices or max(figures) > 3 * self._largest:
             return Inferred(0, DOUBTFUL)
         return Inferred(self._scale, ASSUMED if self._is_practice else DOUBTFUL)
 
@@ -82,7 +87,9 @@ class UsualScale:
 
 def _measured(draft: Draft, units: TableUnits) -> Iterable[tuple[Decimal, Measure]]:
     for row in (row for row in draft.rows if row.placed):
-        yield from zip((abs(number.number) for _, number in row.placed.values()), units.measures(row), strict=True)
+        yield from zip(
+            (abs(number.number) for _, number in row.placed.values()), units.measures(row), strict=True
+        )
 
 
 def _is_declared(scale: int, pages: list[Page]) -> bool:

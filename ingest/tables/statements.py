@@ -56,7 +56,16 @@ def _is_parent_only(text: str) -> bool:
 
 
 def _parent_entity(draft: Draft, candidate: _Candidate | None) -> str | None:
-    if any(map(_is_parent_only, (*draft.around.titles, " ".join(draft.around.titles), candidate.title if candidate else draft.heading))):
+    if any(
+        map(
+            _is_parent_only,
+            (
+                *draft.around.titles,
+                " ".join(draft.around.titles),
+                candidate.title if candidate else draft.heading,
+            ),
+        )
+    ):
         return PARENT_COMPANY
     if draft.follows and not draft.around.titles:
         return draft.follows.entity
@@ -72,13 +81,20 @@ def _has_row(draft: Draft, trait: str) -> bool:
 
 def _titled(draft: Draft) -> _Candidate | None:
     titles = draft.around.titles
-    if draft.around.caption.endswith(":") and not titles or sum(bool(row.placed) for row in draft.rows) < _FEWEST_ROWS:
+    if (
+        (draft.around.caption.endswith(":")
+        and not titles)
+        or sum(bool(row.placed) for row in draft.rows) < _FEWEST_ROWS
+    ):
         return None
     is_wrapped = len(titles) > 1 and "joins" in traits(titles[-1])
     tried = [*reversed(titles[: len(titles) - is_wrapped]), draft.block.stub]
     tried.insert(0 if is_wrapped else len(tried), " ".join(titles[-3:] if is_wrapped else titles[-2:]))
     if not draft.around.caption and draft.is_first_on_page:
-        tried += [draft.around.subheading, *(line for line in _page_head(draft) if len(line) < 90 and line[-1:] != ".")]
+        tried += [
+            draft.around.subheading,
+            *(line for line in _page_head(draft) if len(line) < 90 and line[-1:] != "."),
+        ]
     for title in tried:
         for kind in statement_kinds(title):
             if _has_row(draft, f"{kind}_row"):
@@ -91,7 +107,9 @@ def _carried_over(draft: Draft, last: _Candidate) -> _Candidate | None:
     if draft.follows is not last.draft:
         return None
     if last.kind in (Statement.INCOME, Statement.COMPREHENSIVE) and _has_row(draft, "per_share"):
-        fits = all("per_share" in traits(title) for title in draft.around.titles) and _same_periods(draft, last.draft)
+        fits = all("per_share" in traits(title) for title in draft.around.titles) and _same_periods(
+            draft, last.draft
+        )
     elif last.kind == Statement.EQUITY:
         fits = not draft.around.titles and _has_row(draft, "equity_row")
     else:
@@ -104,7 +122,10 @@ def _is_finished(candidate: _Candidate) -> bool:
 
 
 def _same_periods(first: Draft, second: Draft) -> bool:
-    mentions = [[read_heading(text).mentions for column in draft.block.columns for text in column.texts[-1:]] for draft in (first, second)]
+    mentions = [
+        [read_heading(text).mentions for column in draft.block.columns for text in column.texts[-1:]]
+        for draft in (first, second)
+    ]
     return mentions[0] == mentions[1] or not mentions[0]
 
 
@@ -120,10 +141,15 @@ def _belongs(candidate: _Candidate, found: list[_Candidate], pages: list[Page]) 
     """Near the others, of the same company, and not a second statement of a kind that they already have."""
     draft, last = candidate.draft, found[-1]
     names = _name(draft.around.company), _name(_company(found))
-    between = sum(len(page.text) > _NEARLY_BLANK for page in pages[last.draft.rows[-1].page.number : draft.page - 1])
+    between = sum(
+        len(page.text) > _NEARLY_BLANK for page in pages[last.draft.rows[-1].page.number : draft.page - 1]
+    )
     if between > _PAGES_BETWEEN or (all(names) and names[0] != names[1]):
         return False
-    if any(line.lower().startswith("notes to") for line in _page_head(draft)) and draft.page > last.draft.page:
+    if (
+        any(line.lower().startswith("notes to") for line in _page_head(draft))
+        and draft.page > last.draft.page
+    ):
         return False
     twins = [each for each in found if each.kind == candidate.kind]
     if not twins:
@@ -134,13 +160,25 @@ def _belongs(candidate: _Candidate, found: list[_Candidate], pages: list[Page]) 
 
 def _merit(found: list[_Candidate], document: Document) -> tuple[int, bool, bool, bool, int]:
     kinds = {each.kind for each in found}
-    core = len(kinds & {Statement.BALANCE, Statement.CASH_FLOW}) + bool(kinds & {Statement.INCOME, Statement.COMPREHENSIVE})
+    core = len(kinds & {Statement.BALANCE, Statement.CASH_FLOW}) + bool(
+        kinds & {Statement.INCOME, Statement.COMPREHENSIVE}
+    )
     is_group = any("group_title" in traits(each.title) for each in found)
-    is_own = not (_company(found) and document.company) or _name(_company(found)) == _name(document.company or "")
-    return core, is_group, Statement.EQUITY in kinds, is_own, sum(len(each.draft.rows) for each in found) // 30
+    is_own = not (_company(found) and document.company) or _name(_company(found)) == _name(
+        document.company or ""
+    )
+    return (
+        core,
+        is_group,
+        Statement.EQUITY in kinds,
+        is_own,
+        sum(len(each.draft.rows) for each in found) // 30,
+    )
 
 
-def _mark_other_entities(drafts: list[Draft], others: list[list[_Candidate]], primary: list[_Candidate]) -> None:
+def _mark_other_entities(
+    drafts: list[Draft], others: list[list[_Candidate]], primary: list[_Candidate]
+) -> None:
     """A second registrant has its own set of statements, and its name heads the pages of its notes."""
     names = {}
     is_group = any("group_title" in traits(each.title) for each in primary)
@@ -148,7 +186,11 @@ def _mark_other_entities(drafts: list[Draft], others: list[list[_Candidate]], pr
         company = _company(found)
         if company and _name(company) != _name(_company(primary)):
             entity = names[_name(company)] = company
-        elif is_group and found[0].draft.page >= primary[0].draft.page and not any("group_title" in traits(each.title) for each in found):
+        elif (
+            is_group
+            and found[0].draft.page >= primary[0].draft.page
+            and not any("group_title" in traits(each.title) for each in found)
+        ):
             entity = PARENT_COMPANY
         else:
             continue

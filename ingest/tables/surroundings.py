@@ -63,8 +63,15 @@ def read_surroundings(lines: list[str], running: frozenset[str]) -> Surroundings
     caption = _caption(lines[max(0, at - _CAPTION_LINES) : at])
     if stated := _STATED_SCALE.search(caption):
         note = note.over(read_note(stated[0])[0])
-    subheading = find_subheading(lines[:at], running)
-    return Surroundings(tuple(titles), caption[:_CAPTION_LENGTH], subheading, company, note, tuple(period_lines))
+    earlier_note, subheading = read_note(find_subheading(lines[:at], running))
+    return Surroundings(
+        tuple(titles),
+        caption[:_CAPTION_LENGTH],
+        subheading,
+        company,
+        note.over(earlier_note),
+        tuple(period_lines),
+    )
 
 
 def _is_running(line: str, running: frozenset[str]) -> bool:
@@ -81,7 +88,9 @@ def _stands_alone(lines: list[str], at: int) -> bool:
     if line[0] == "(" and line[-1] == ")":
         return not is_carried_over or not _is_sentence_like(lines[at - 1])
     if words > _TITLE_WORDS + 6 * line.isupper() or (words > 5 and _FOOTNOTE.match(line)):
-        return not line.endswith(".") and read_note(line)[0].scale is not None and len(read_note(line)[1]) < 60
+        return (
+            not line.endswith(".") and read_note(line)[0].scale is not None and len(read_note(line)[1]) < 60
+        )
     if line[-1] in ".;" or (line[-1] == "," and not line[-2:-1].isdigit()):
         return "company_name" in traits(line) and not _is_sentence_like(line)
     if line[-1] == ":" and (is_carried_over or "introduces" in traits(line)):
@@ -97,7 +106,12 @@ def _is_sentence_like(line: str) -> bool:
 
 
 def _runs_on(line: str) -> bool:
-    return len(line) > 42 and line[-1] not in ".:)" and (len(line) > 90 or _is_sentence_like(line)) and not line.isupper()
+    return (
+        len(line) > 42
+        and line[-1] not in ".:)"
+        and (len(line) > 90 or _is_sentence_like(line))
+        and not line.isupper()
+    )
 
 
 def _caption(lines: list[str]) -> str:
@@ -108,17 +122,23 @@ def _caption(lines: list[str]) -> str:
     if start < 0 or (_FOOTNOTE.match(lines[start]) and not lines[-1].endswith(":")):
         return ""
     sentences = _SENTENCE_END.split(" ".join(lines[start:])[-4 * _CAPTION_LENGTH :])
-    pointing = (each for each in reversed(sentences[-4:]) if each[-1] == ":" or "introduces" in traits(each[:200]))
+    pointing = (
+        each for each in reversed(sentences[-4:]) if each[-1] == ":" or "introduces" in traits(each[:200])
+    )
     return next(pointing, "")
 
 
 def find_subheading(lines: list[str], running: frozenset[str]) -> str:
     for at in reversed(range(len(lines) - 1)):
         line = lines[at]
-        if len(line) > 90 or line[-1] in ".,;" or line[0].islower() or lines[at + 1][0].islower():
+        if len(line) > 90 or line[-1] in ".,;:" or line[0].islower() or lines[at + 1][0].islower():
             continue
         if (at and _runs_on(lines[at - 1])) or _runs_on(line) or not _stands_alone(lines, at):
             continue
-        if len(line) > 3 and not traits(line) & {"filler", "company_name", "footer"} and not _is_running(line, running):
-            return without_marks(read_note(line)[1])
+        if (
+            len(line) > 3
+            and not traits(line) & {"filler", "company_name", "footer"}
+            and not _is_running(line, running)
+        ):
+            return without_marks(line)
     return ""

@@ -1,8 +1,9 @@
 """Checks a primary statement's totals."""
 
 from ...core.evidence import Statement
-from .rows import Row
+from .columns import find_translations
 from .drafts import Draft
+from .rows import Row
 from .vocabulary import traits
 
 _ROUNDING = 2
@@ -25,9 +26,14 @@ def tie_out(draft: Draft) -> list[str]:
 
 
 def _should_foot(draft: Draft, row: Row, column: int) -> bool:
-    """Percentages and changes do not add up, and an ordinary row may have matched a sum by chance."""
+    """Percentages, changes and translations need not add up, and an ordinary row may have matched a sum by chance."""
     is_rate = any(traits(text) & {"percent", "change"} for text in draft.block.columns[column].texts)
-    return not is_rate and "total" in traits(row.label) and row.placed[column][1].unit != "percent"
+    is_translated = column in find_translations(draft.block.columns)
+    return (
+        not (is_rate or is_translated)
+        and "total" in traits(row.label)
+        and row.placed[column][1].unit != "percent"
+    )
 
 
 def _balance(rows: list[Row]) -> list[str]:
@@ -38,7 +44,11 @@ def _balance(rows: list[Row]) -> list[str]:
     if assets is None or claims is None:
         return []
     shared = assets.placed.keys() & claims.placed.keys()
-    unequal = {column for column in shared if abs(assets.placed[column][1].number - claims.placed[column][1].number) > _ROUNDING}
+    unequal = {
+        column
+        for column in shared
+        if abs(assets.placed[column][1].number - claims.placed[column][1].number) > _ROUNDING
+    }
     for row in (assets, claims):
         row.tied |= shared - unequal
         row.untied |= unequal

@@ -14,7 +14,9 @@ from .headings import Heading, read_heading
 from .rows import Row
 from .vocabulary import traits
 
-_MAY_BE_DATED = re.compile(r"(?:19|20)\d\d|\d,?$|\d (?:Jan|Feb|Ma|Ap|Ju|Au|Se|Oc|No|De)|uarter|onths|ONTHS|eeks|Q[1-4]")
+_MAY_BE_DATED = re.compile(
+    r"(?:19|20)\d\d|\d,?$|\d (?:Jan|Feb|Ma|Ap|Ju|Au|Se|Oc|No|De)|uarter|onths|ONTHS|eeks|Q[1-4]"
+)
 _LONGEST_BALANCE_LABEL = 90
 
 
@@ -62,14 +64,21 @@ class TableTiming:
     def _period(self, time: _RowTime, column: ColumnTime) -> Period | None:
         if time.fixed and (not column.mention.is_anchored or self._dated_columns == 1):
             return time.fixed
-        own = fill(time.mention, column.mention) if self._dated_columns < 2 else fill(column.mention, time.mention)
+        own = (
+            fill(time.mention, column.mention)
+            if self._dated_columns < 2
+            else fill(column.mention, time.mention)
+        )
         mention = fill(own, self._context)
         edge = time.edge or column.edge
         period = column.fixed or self._clock.resolve(mention, not edge and self._is_instant(own, mention))
         if period is None or not edge or period.start is None:
             return period
         # "Balance at March 31" opens a quarter that ends in June.
-        is_earlier = time.month is not None and time.month not in (period.end.month, nearest_month_end(period.end).month)
+        is_earlier = time.month is not None and time.month not in (
+            period.end.month,
+            nearest_month_end(period.end).month,
+        )
         return Period(None, period.start - DAY if edge == OPENING or is_earlier else period.end)
 
     def _is_instant(self, own: PeriodMention, mention: PeriodMention) -> bool:
@@ -100,7 +109,11 @@ class TableTiming:
                 above = self._sub_heading(row, heading, above.mention)
         figures = [row for row in draft.rows if row.placed]
         undated = [row for row in figures if times.get(row, _PLAIN).month]
-        if len(undated) > 1 and times[undated[0]].month == times[undated[1]].month and undated[0] is figures[0]:
+        if (
+            len(undated) > 1
+            and times[undated[0]].month == times[undated[1]].month
+            and undated[0] is figures[0]
+        ):
             times[undated[0]] = times[undated[0]]._replace(edge=OPENING)
         if any(time.fixed and not time.fixed.start for time in times.values()):
             _date_movements(figures, times)
@@ -109,15 +122,15 @@ class TableTiming:
     def _dated_heading(self, row: Row) -> Heading | None:
         if not _MAY_BE_DATED.search(row.label) or (row.placed and self._is_schedule):
             return None
-        if row.placed and any(cell.text in row.label for cell in row.others if len(cell.text) > 3):
-            return None
         heading = read_heading(row.label)
         if not heading.mentions or self._clock.is_future(heading.mentions[-1]):
             return None
         if traits(row.label) & {"due", "event"} and not heading.is_range:
             return None
-        is_named_for_year = heading.words and not any(each.day or has_length(each) for each in heading.mentions)
-        return None if is_named_for_year and "year_heading" not in traits(heading.words) else heading
+        is_named_for_year = heading.words and not any(
+            each.day or has_length(each) for each in heading.mentions
+        )
+        return None if is_named_for_year and "year_heading" not in traits(row.label) else heading
 
     def _sub_heading(self, row: Row, heading: Heading, above: PeriodMention) -> _RowTime:
         if heading.is_range:
@@ -133,10 +146,14 @@ class TableTiming:
         if mention.day and not has_length(mention) and len(row.label) < _LONGEST_BALANCE_LABEL:
             period = mention.resolve(self._clock.calendar)
             if period is None:
-                return _RowTime(above, OPENING if mention.day == 1 or is_opening else CLOSING, month=mention.month)
+                return _RowTime(
+                    above, OPENING if mention.day == 1 or is_opening else CLOSING, month=mention.month
+                )
             day = period.end - DAY if self._clock.is_first_day(period.end) else period.end
             return _RowTime(above, OPENING if day < period.end or is_opening else CLOSING, Period(None, day))
-        is_period = not heading.words or (has_length(mention) and mention.is_anchored)
+        is_period = (
+            not heading.words or (has_length(mention) and mention.is_anchored) or not self._dated_columns
+        )
         is_free = self._dated_columns < 2 or not mention.is_anchored
         return _RowTime(fill(mention, above)) if is_period and is_free else None
 
@@ -155,19 +172,11 @@ def _edge(row: Row, statement: Statement | None) -> str | None:
     return CLOSING if "always_stock" in found or "stock_heading" in over else None
 
 
-
-
-
-
 def _is_schedule(rows: list[Row], clock: Clock) -> bool:
     """Rows of amounts that fall due in the years ahead."""
     years = [row.label for row in rows if row.placed and len(row.label) < 24 and "20" in row.label]
     ahead = sum(any(map(clock.is_future, read_heading(label).mentions)) for label in years)
     return ahead > 1 or (ahead == 1 and any("due" in traits(row.label) for row in rows))
-
-
-
-
 
 
 def _date_movements(rows: list[Row], times: dict[Row, _RowTime]) -> None:

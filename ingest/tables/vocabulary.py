@@ -7,7 +7,7 @@ from functools import cache, lru_cache
 from importlib.resources import files
 from typing import Any
 
-_WORD = re.compile(r"[a-z]+|%")
+_WORD = re.compile(r"[a-z]+|[%∆δ]")
 
 
 @cache
@@ -23,7 +23,9 @@ def legal_words() -> list[str]:
 def statement_kinds(title: str) -> tuple[str, ...]:
     """The primary statements that a title may name. Spaces are ignored, as titles are often letter-spaced."""
     squashed = "".join(words_of(title))
-    if not any(word in squashed for word in ("statement", "balancesheet", "lossaccount")) or "not_primary" in traits(title):
+    if not any(
+        word in squashed for word in ("statement", "balancesheet", "lossaccount")
+    ) or "not_primary" in traits(title):
         return ()
     titles = _vocabulary()["statement_titles"]
     return tuple(kind for kind, parts in titles.items() if any(part in squashed for part in parts))

@@ -2,29 +2,49 @@
 
 import re
 from collections.abc import Callable
-from itertools import pairwise
+from itertools import pairwise, takewhile
 
 from ...layout import Cell
 from .glyphs import Glyphs
-from .lines import CELL_GAP, Line, split, split_fully
+from .lines import CELL_GAP, SUPERSCRIPT_HEIGHT, Line, split, split_fully
 from .regions import Region
 from .spelling import LINE_END_HYPHEN
 
 _SUPERSCRIPT = re.compile(r"\(?\d\d?\)?(?:[, ]*\(?\d\d?\)?)*")
-_SUPERSCRIPT_HEIGHT = 0.8
 _LONGEST_WRAP = 160
+_WIDEST_LETTER = 0.6
 
 Respeller = Callable[[str], str]
 Band = list[Line]
 
 
 def region_rows(glyphs: Glyphs, region: Region, mend: Respeller | None) -> list[list[Cell]]:
+    if _has_column_of_words(glyphs, region):
+        for line in region.lines:
+            if not line.is_figures_alone:
+                line.cells, line.is_split = split(glyphs, line, line.start), True
     rows = [_row_cells(glyphs, band, region) for band in _join_wrapped_labels(_bands(region.lines), region)]
     if mend:
         rows = [[_mended(cell, mend) for cell in row] for row in rows]
     if place := glyphs.place:
         rows = [[cell._replace(box=cell.box and place(cell.box)) for cell in row] for row in rows]
     return [cells for row in rows if (cells := [cell for cell in row if cell.text])]
+
+
+def _has_column_of_words(glyphs: Glyphs, region: Region) -> bool:
+    """Seen from a heading between the labels' and the figures', or a label too wide for its letters."""
+    for line in takewhile(lambda line: line.figures_left is None, region.lines):
+        cells = split_fully(glyphs, line)
+        if len(cells) > 1 and cells[1].right < region.figures_left - 2 * line.height:
+            return True
+    labels = (
+        (line.cells[0], line.height) for line in region.lines if line.cells and line.figures_left is not None
+    )
+    return any(
+        cell.right - cell.left > (_WIDEST_LETTER * len(cell.text) + 2) * height
+        for cell, height in labels
+        if len(cell.text) > 16
+    )
 
 
 def _mended(cell: Cell, mend: Respeller) -> Cell:
@@ -87,7 +107,7 @@ def _line_cells(glyphs: Glyphs, line: Line, region: Region) -> list[Cell]:
 
 
 def _is_superscript(cell: Cell, height: float) -> bool:
-    if cell.box is None or cell.box[3] - cell.box[1] > _SUPERSCRIPT_HEIGHT * height:
+    if cell.box is None or cell.box[3] - cell.box[1] > SUPERSCRIPT_HEIGHT * height:
         return False
     return _SUPERSCRIPT.fullmatch(cell.text) is not None
 
@@ -99,7 +119,11 @@ def _merge(cells: list[Cell], height: float) -> list[Cell]:
     for cell in sorted(cells, key=lambda cell: cell.left):
         if _is_superscript(cell, height):
             continue
-        if groups and cell.left - edge < CELL_GAP * height and not (cell.text[0] == "$" and cell.left >= edge - 1):
+        if (
+            groups
+            and cell.left - edge < CELL_GAP * height
+            and not (cell.text[0] == "$" and cell.left >= edge - 1)
+        ):
             groups[-1].append(cell)
             edge = max(edge, cell.right)
         else:

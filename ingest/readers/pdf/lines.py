@@ -12,11 +12,17 @@ from .spelling import LINE_END_HYPHEN
 # Distances are in line heights. A space is about a quarter of one.
 CELL_GAP = 0.42
 COLUMN_GAP = 0.8
+SUPERSCRIPT_HEIGHT = 0.8
 
 _LINE = re.compile(rf"\S[^\n{LINE_END_HYPHEN}]*{LINE_END_HYPHEN}?")
-_FIGURES = re.compile(r"[0-9—–-][)%]{0,2}(?: *$| +(?:[$£€¥(%] *)*[0-9—–-]| [)%] *$| +[Nn]/?[AaMm]\b|[pxc¢] *$)", re.M)
-_FIRST_FIGURE = re.compile(r" (?:[-−–(]? ?(?:[A-Z]{1,2}\$|[$£€¥])|\(? ?[-−–+.△▲]?[0-9]|N/?[AM]\b|[-−–—](?! ?[A-Za-z]))")
-_WORD = re.compile(r"(?:[$£€¥] *(?=[-−–—(.0-9]))?[^ ][^ $]*(?:(?<![0-9)])\$[^ $]*)*")
+_FIGURES = re.compile(
+    r"[0-9—–-][)%]{0,2}(?: *$| +(?:[$£€¥(%] *)*[0-9—–-]| [)%] *$| +[Nn]/?[AaMm]\b|[pxc¢] *$)", re.M
+)
+_FIRST_FIGURE = re.compile(
+    r" (?:[-−–(]? ?(?:[A-Z]{1,2}\$|[$£€¥])|\(? ?[-−–+.△▲]?[0-9]|N/?[AM]\b|[-−–—](?! ?[A-Za-z]))"
+)
+_WORD = re.compile(r"(?:[$£€¥] *(?=[-−–—(.0-9]))?[^ ][^ $]*(?:(?<![0-9)%])\$[^ $]*)*")
+_RAISED_MARK = re.compile(r"(?:\(\w\w?\),? ?)+|\d\d?")
 _CURRENCY_SIGNS = "$£€¥"
 
 
@@ -87,6 +93,11 @@ def _measure_figures(glyphs: Glyphs, line: Line) -> None:
     first = _FIRST_FIGURE.search(glyphs.text, line.start, line.stop)
     has_label = first is not None and glyphs.text[line.start].isalpha()
     cells = line.cells = split(glyphs, line, first.start() if first and has_label else line.start)
+    if len(cells) > 1 and _RAISED_MARK.fullmatch(cells[0].text):
+        _, bottom, _, top = glyphs.locate(line.start)
+        if top - bottom < SUPERSCRIPT_HEIGHT * line.height:
+            del cells[0]
+            line.left = cells[0].left
     for place, cell in enumerate(cells):
         if not _is_amount(cell.text):
             continue
@@ -108,7 +119,10 @@ def _opens_column(glyphs: Glyphs, word: re.Match[str], before: str, height: floa
     if before.upper() in ("N/A", "NA", "NM", "%") or read_cell(before):
         return True
     digits = word.start() + word[0].rfind(" ") + 1
-    return digits > word.start() and glyphs.locate(digits)[0] - glyphs.locate(word.start())[2] > COLUMN_GAP * height
+    return (
+        digits > word.start()
+        and glyphs.locate(digits)[0] - glyphs.locate(word.start())[2] > COLUMN_GAP * height
+    )
 
 
 def split(glyphs: Glyphs, line: Line, first: int) -> list[Cell]:

@@ -44,7 +44,9 @@ def _open(data: bytes, name: str) -> pdfium.PdfDocument:
         return pdfium.PdfDocument(data)
     except pdfium.PdfiumError as error:
         if error.err_code in _LOCKED:
-            raise InputError(f"{name} is locked with a password. Save an unlocked copy and add that.") from error
+            raise InputError(
+                f"{name} is locked with a password. Save an unlocked copy and add that."
+            ) from error
         if b"%%EOF" not in data[-1024:]:
             raise InputError(f"{name} is cut short: it has no page index. Download it again.") from error
         raise InputError(f"{name} is damaged or has no pages. Download it again.") from error

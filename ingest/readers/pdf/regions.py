@@ -16,6 +16,7 @@ from .lines import COLUMN_GAP, Line, split_fully
 _WIDEST_BLANK = 4.2
 _HEADING_LEADING = 2.6
 _OUTDENT = 6
+_GUTTER = 2
 
 _PROSE_WORDS = 9
 _TITLE_LINES = 6
@@ -34,7 +35,9 @@ class Region:
     """The line of running text, or of another table, that it stands directly under."""
 
     def holds(self, line: Line) -> bool:
-        return self.left - _OUTDENT * line.height <= line.left < self.right + line.height
+        """A heading may be set out to the left of the rows, but not as far as the page's other column."""
+        starts_within = self.left - _OUTDENT * line.height <= line.left < self.right + line.height
+        return starts_within and line.right > self.left - _GUTTER * line.height
 
     def meets(self, line: Line) -> bool:
         return min(self.right, line.right) - max(self.left, line.left) > line.height
@@ -72,7 +75,7 @@ class RegionFinder:
         left, right = line.left, line.right
         for each in reversed([each for each in level if each.right < line.left]):
             if each.figures_left is None and line.left - each.right < COLUMN_GAP * each.height:
-                break
+                return (left, right) if len(line.cells or ()) > 1 else None
             left = each.left
             if not each.is_figures_alone and any(map(str.islower, self._text(each)[3:])):
                 break
@@ -119,7 +122,9 @@ class RegionFinder:
         for line in reversed(self._lines[: bisect_right(self._depths, -previous.middle)]):
             if not (region.holds(line) or region.meets(line)) or line in region.lines[:12]:
                 continue
-            if _is_far(line, previous) or len(above) - headed >= _TITLE_LINES:
+            if _is_far(line, previous) or len(above) - headed >= (
+                _TITLE_LINES if headed else 2 * _TITLE_LINES
+            ):
                 break
             if line.taken or self._crosses(region, line):
                 region.under = line
@@ -144,7 +149,9 @@ class RegionFinder:
         return is_centred_over and cell.left > region.left + 4 * line.height
 
     def _is_prose(self, line: Line) -> bool:
-        return line.figures_left is None and self._glyphs.text.count(" ", line.start, line.stop) >= _PROSE_WORDS
+        return (
+            line.figures_left is None and self._glyphs.text.count(" ", line.start, line.stop) >= _PROSE_WORDS
+        )
 
     def _crosses(self, region: Region, line: Line) -> bool:
         """Running text that starts among the labels and goes on over the figures."""

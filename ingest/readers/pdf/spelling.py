@@ -72,6 +72,5 @@ def _rejoin(broken: re.Match[str], page: str) -> str:
 
 
 _ENDINGS = frozenset(
-    "able al ally ance ated ation ations cial cluding ed ence er ers ies ing ings ity ities ly ment ments "
-    "ness nies ny ous sion sions tal ted ter ties ting tion tional tions tive ture tures ty".split()
+    ["able", "al", "ally", "ance", "ated", "ation", "ations", "cial", "cluding", "ed", "ence", "er", "ers", "ies", "ing", "ings", "ity", "ities", "ly", "ment", "ments", "ness", "nies", "ny", "ous", "sion", "sions", "tal", "ted", "ter", "ties", "ting", "tion", "tional", "tions", "tive", "ture", "tures", "ty"]
 )
