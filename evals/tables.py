@@ -14,7 +14,7 @@ from itertools import groupby
 from pathlib import Path
 from typing import Any, NamedTuple
 
-from lxml import etree
+from lxml.etree import _Element, strip_elements, strip_tags, tostring
 
 from ..core.errors import InputError
 from ..core.evidence import Fact
@@ -67,7 +67,7 @@ def run(data: Path, printed: Path | None = None, misses: bool = False, only: str
     return {kind: _summary(files, misses) for kind, files in results.items()}
 
 
-def _gold_rows(root: etree._Element) -> Iterator[_Row]:
+def _gold_rows(root: _Element) -> Iterator[_Row]:
     """Taken from the markup and not from the reader, so that a table the reader drops still counts."""
     tags = Tags(root)
     for row in root.iter("tr"):
@@ -79,13 +79,11 @@ def _gold_rows(root: etree._Element) -> Iterator[_Row]:
                 yield _Row(text, numbers)
 
 
-def _untagged(root: etree._Element) -> bytes:
+def _untagged(root: _Element) -> bytes:
     """Also drops whatever a browser would fetch or run."""
-    etree.strip_elements(
-        root, "ix:header", "img", "link", "script", "iframe", "object", "meta", with_tail=False
-    )
-    etree.strip_tags(root, *{str(each.tag) for each in root.iter() if str(each.tag).startswith("ix:")})
-    return b'<!doctype html><meta charset="utf-8">' + etree.tostring(root, method="html", encoding="utf-8")
+    strip_elements(root, "ix:header", "img", "link", "script", "iframe", "object", "meta", with_tail=False)
+    strip_tags(root, *{str(each.tag) for each in root.iter() if str(each.tag).startswith("ix:")})
+    return b'<!doctype html><meta charset="utf-8">' + tostring(root, method="html", encoding="utf-8")
 
 
 def _outcomes(rows: list[_Row], facts: Sequence[Fact]) -> Iterator[dict[str, Any]]:

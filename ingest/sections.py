@@ -5,13 +5,13 @@ import tomllib
 from collections import Counter
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, field
-from importlib.resources import files
+from pathlib import Path
 from typing import NamedTuple
 
 from .layout import Page
 from .parsed import Section
 
-_KNOWN = tomllib.loads(files(__package__).joinpath("headings.toml").read_text(encoding="utf-8"))
+_KNOWN = tomllib.loads(Path(__file__).with_name("headings.toml").read_text(encoding="utf-8"))
 _NAMED = re.compile(
     rf"(?P<part>{'|'.join(_KNOWN['parts'])})|"
     + "|".join(f"(?P<{kind}>{_KNOWN[kind]})" for kind in ("notes", "audit", "statement", "closing"))
@@ -23,7 +23,7 @@ _ITEM = re.compile(
 _PART = re.compile(rf"part\s+(i{{1,3}}|iv)\b{_MARK}(.*)", re.I)
 _NOTE = re.compile(rf"((?i:note)\s*)?\(?(\d\d?)(?![\d,]|\.\d){_MARK}([A-Z][^$]*)?")
 _LISTED = re.compile(r"(?:\s|\.\.)(?:[A-Z]-)?\d{1,3}$")
-_SMALL_WORDS = frozenset("a an and as at by for from in of on or per the to vs. versus with & - – —".split())
+_SMALL_WORDS = frozenset(_KNOWN["small_words"].split())
 _STATEMENTS = "Financial Statements"
 _LONGEST_HEADING, _LONGEST_SUBHEADING = 150, 70
 _LONGEST_OVERFLOW = 32
@@ -108,6 +108,8 @@ class _Outline:
         if not match or _continues(line.previous):
             return False
         number, style = int(match[2]), "Note" if match[1] else line.text[0] if line.text[0] == "(" else ""
+        if self.note is None and number == 1 and "notes to" in line.previous[:200].lower():
+            self.note = 0
         if self.note and style != self.style and not (match[1] and number == 1):
             return False
         if match[1]:
@@ -123,7 +125,7 @@ class _Outline:
 
     def _named(self, line: _Line) -> bool:
         match = _NAMED.fullmatch(line.text.lower().replace("’", "'"))
-        if not match or _continues(line.previous) or line.following[:1].islower() and match["part"]:
+        if not match or _continues(line.previous) or (match["part"] and line.following[:1].islower()):
             return False
         title = _tidy(line.text)
         if match["closing"]:
@@ -202,11 +204,8 @@ def _with_overflow(title: str, line: _Line) -> str:
 
 def _is_listed_statement(line: _Line) -> bool:
     """An index names one statement after another."""
-    return bool(
-        _STATEMENT_IN_LIST.match(line.following)
-        or _STATEMENT_IN_LIST.match(line.previous)
-        and "otes" in line.text
-    )
+    ends_list = line.text.startswith("Notes") and _STATEMENT_IN_LIST.match(line.previous)
+    return bool(ends_list or _STATEMENT_IN_LIST.match(line.following))
 
 
 def _is_subheading(line: _Line) -> bool:

@@ -1,19 +1,19 @@
 """Where sentences start and stop, in text whose lines are printed lines or whole paragraphs."""
 
 import re
+import tomllib
 from collections.abc import Iterator
+from pathlib import Path
 
 from .layout import Page
 
 Span = tuple[int, int]
 
 BULLETS = "•▪●◦■□►➢‣·∙–—*\uf0b7\uf0a7"
-_ABBREVIATIONS = frozenset(
-    "inc corp co cos ltd bros no nos mr mrs ms messrs dr prof st jr sr vs v approx incl excl est fig ref"
-    " sec dept rs jan feb mar apr jun jul aug sep sept oct nov dec".split()
+_WORDS = tomllib.loads(Path(__file__).with_name("sentences.toml").read_text(encoding="utf-8"))
+_ABBREVIATIONS, _OPENERS, _JOINERS = (
+    frozenset(_WORDS[name].split()) for name in ("abbreviations", "openers", "joiners")
 )
-_OPENERS = frozenset("The This These Those We Our It Its In As For On At During If However See A An".split())
-_JOINERS = frozenset("a an and as at by for from in of on or our than the to was were with".split())
 _STOP = re.compile(r"[.?!][\"”’')]*\s+(?=[\"“(]?[A-Z\d$£€¥])")
 _FIRST_WORD = re.compile(r"\w*")
 _NARROWEST_COLUMN = 38
@@ -79,7 +79,7 @@ def _ends_sentence(text: str, start: int, stop_mark: re.Match[str]) -> bool:
         return False  # The number of "Note 7. Debt" or of a list item.
     if _is_abbreviation(before[-1]):
         opener = _FIRST_WORD.match(text, stop_mark.end())
-        return opener is not None and opener[0] in _OPENERS and len(opener[0]) > 1
+        return opener is not None and opener[0] in _OPENERS
     return True
 
 

@@ -16,11 +16,12 @@ _FORM = "|".join(
     for form in sorted(_NAMES["legal_forms"], key=len, reverse=True)
     for spelling in dict.fromkeys([form, form.upper()])
 )
-_LEGAL_FORM = re.compile(rf" (?:{_FORM})(?![\w-])\.?(?:,? (?:{_FORM})(?![\w-])\.?)*")
+_LEGAL_FORM = re.compile(rf" (?:{_FORM})(?![\w/-])\.?(?:,? (?:{_FORM})(?![\w-])\.?)*")
 _EXACT_NAME = re.compile(r"\(\s*(?:exact\s+)?name\s+of|exact\s+name\s+of", re.I)
 _COVER_FURNITURE = re.compile(r"commission|file n|period|for the|^\W*or\W*$", re.I)
 _WELCOME = re.compile(
-    r"(?i:welcome(?:, everyone,)? to)(?: the)? (.{2,60}?)(?:'s)? (?i:first|second|third|fourth|q[1-4]|fiscal|20\d\d)"
+    r"(?i:welcome(?:, everyone,)? to)(?: the)? (.{2,60}?)(?:'s)? "
+    r"(?i:first|second|third|fourth|q[1-4]|fiscal|20\d\d)"
 )
 _HEADLINE = re.compile(
     r"^(.{2,60}?)(?: \(\w+\))? (?:reports|announces|delivers|posts|q[1-4]|20\d\d|annual report)\b",
@@ -29,6 +30,7 @@ _HEADLINE = re.compile(
 _CALLS_ITSELF = re.compile(
     r"\W{0,3}(?:\(\W?(?:the|“|\")[^)]{0,40}(?:company|group|corporation|bank)|abn|acn)", re.I
 )
+_SPEAKS = re.compile(r"\W{1,3}(?:\(.{0,60}\),? )?(?:today |(?:20\d\d )?annual report)", re.I)
 _LONGEST_NAME = 7
 _TITLE_PAGES = 3
 _TITLED, _ADDRESSED, _DEFINED = 8, 8, 3
@@ -100,6 +102,7 @@ def _mentions(wording: Wording) -> Iterator[tuple[str, int]]:
                     first_word
                 )
                 is_addressee = f"{previous} {line[:start]}".lower().endswith(tuple(_NAMES["addressed_to"]))
+                is_title = is_title or _SPEAKS.match(line, start + len(name)) is not None
                 is_defined = _CALLS_ITSELF.match(line, start + len(name)) is not None
                 yield name, _TITLED * is_title + _ADDRESSED * is_addressee + _DEFINED * is_defined
 
@@ -184,13 +187,17 @@ def _recased(word: str, wording: Wording) -> str:
         return _FORMS[bare.lower()] + word[len(bare) :]
     if bare.lower() in (*_NAMES["connectors"], "and"):
         return word.lower()
-    spellings = Counter(
-        wording.flat[position + 1 : position + 1 + len(bare)]
-        for position in wording.positions(f" {bare.lower()}")
-        if not (following := wording.flat[position + 1 + len(bare) : position + 13 + len(bare)])[:1].isalpha()
-        and not following.isupper()
-    )
+    spellings = Counter(_spellings(bare, wording))
     if not spellings:
         return word.capitalize() if len(bare) > 3 else word
     spelling = spellings.most_common(1)[0][0]
     return (spelling.capitalize() if spelling.islower() else spelling) + word[len(bare) :]
+
+
+def _spellings(word: str, wording: Wording) -> Iterator[str]:
+    """Capitals count only in running text, since every title has them."""
+    for position in wording.positions(f" {word.lower()}"):
+        stop = position + 1 + len(word)
+        spelling, following = wording.flat[position + 1 : stop], wording.flat[stop : stop + 2]
+        if not following[:1].isalpha() and (following.islower() or not spelling.isupper()):
+            yield spelling

@@ -7,7 +7,7 @@ from datetime import date
 from functools import lru_cache
 
 from ...core.dates import PrintedDate, find_dates, find_lengths, full_year
-from ...core.evidence import ANNUAL_FORMS
+from ...core.evidence import ANNUAL_FORMS, INTERIM_FORMS
 from ...core.period_mentions import PeriodMention, find_periods
 from ...core.periods import FiscalCalendar, nearest_month_end
 from .wording import CUES, OPENING, Wording, flatten, full_dates
@@ -67,7 +67,7 @@ def find_calendar(wording: Wording, form: str | None, period_end: date | None) -
     if form in ANNUAL_FORMS and period_end:
         month = nearest_month_end(period_end).month
     else:
-        month = _year_end_month(wording, None if form == "8-K" else period_end)
+        month = _year_end_month(wording, None if form == "8-K" else period_end, form in INTERIM_FORMS)
     if period_end is None or month > 6:
         return FiscalCalendar(month)
     by_end = FiscalCalendar(month).locate(period_end)[0]
@@ -155,12 +155,20 @@ def _headline_period(wording: Wording) -> PeriodMention | None:
     return PeriodMention(year=part.year or year, quarter=part.quarter, half=part.half)
 
 
-def _year_end_month(wording: Wording, period_end: date | None) -> int:
+def _year_end_month(wording: Wording, period_end: date | None, is_interim: bool = False) -> int:
     declared = wording.declared.get("dei:CurrentFiscalYearEndDate", "").replace("--", "2000-")
     stated = [*find_dates(declared)] or map(_leading_date, wording.after(_YEAR_ENDS, 22))
     months = Counter(
         nearest_month_end(date(2000, each.month, each.day or 28)).month for each in stated if each
     )
+    if is_interim and period_end:
+        own = nearest_month_end(period_end).month
+        del months[own]
+        # An interim balance sheet is set beside the last year-end's.
+        months = months or Counter(
+            nearest_month_end(day).month for day in _dates_in_accounts(wording).elements()
+        )
+        del months[own]
     if months:
         return months.most_common(1)[0][0]
     elapsed = _months_elapsed(wording) if period_end else None

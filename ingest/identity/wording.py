@@ -4,13 +4,13 @@ import re
 import tomllib
 from collections.abc import Iterable, Iterator
 from datetime import date
-from importlib.resources import files
+from pathlib import Path
 from typing import Any
 
 from ...core.dates import find_dates
 from ..layout import Layout
 
-CUES: dict[str, Any] = tomllib.loads(files(__package__).joinpath("cues.toml").read_text(encoding="utf-8"))
+CUES: dict[str, Any] = tomllib.loads(Path(__file__).with_name("cues.toml").read_text(encoding="utf-8"))
 
 OPENING = 3000
 """How many characters hold the title, the dateline and the first paragraph."""

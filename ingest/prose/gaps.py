@@ -23,7 +23,7 @@ class Clause(NamedTuple):
 
 
 class Gap(NamedTuple):
-    """`tail` runs on from the figure before, and `head` leads to the next. With no break, `tail` is `whole`."""
+    """`tail` runs on from the figure before, and `head` leads to the next. With no break, all is tail."""
 
     tail: Clause
     head: Clause

@@ -1,9 +1,9 @@
 """The word lists in `words.toml`, as sets."""
 
 import tomllib
-from importlib.resources import files
+from pathlib import Path
 
-_LISTS = tomllib.loads(files(__package__).joinpath("words.toml").read_text(encoding="utf-8"))
+_LISTS = tomllib.loads(Path(__file__).with_name("words.toml").read_text(encoding="utf-8"))
 
 
 def _words(name: str) -> frozenset[str]:

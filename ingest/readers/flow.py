@@ -1,6 +1,7 @@
 """Pages from formats that flow: a run of paragraphs, tables and page breaks, with no geometry."""
 
 import re
+import unicodedata
 from collections.abc import Iterable, Sequence
 
 from charset_normalizer import from_bytes
@@ -10,12 +11,15 @@ from ...core.quantities import CURRENCIES
 from ..layout import Cell, Grid, GridRow, Page
 
 _Table = list[list[Cell]]
-_INVISIBLE = ("\u200b", "\u200c", "\u200d", "\u2060", "\ufeff", "\xad", "\0")
+_INVISIBLE = ("\u200b", "\u200c", "\u200d", "\u2060", "\ufeff", "\xad")
 _PREFIXES = frozenset(
     {"(", *(sign + bracket for sign in CURRENCIES if not sign.isalpha() for bracket in ("", "(", " ("))}
 )
 _SUFFIXES = frozenset({")", "%", ")%", "%)", ") %", "x", "bp", "bps", ")bps", "pts", ")pts"})
 _FOOTNOTE_MARK = re.compile(r"\s*(?:\d\d?|[a-z])(?:,\s?(?:\d\d?|[a-z]))*\s*")
+_CONTROLS = re.compile(r"[\0\x1b](?:(?<=\x1b)\[[\d;]*m)?")
+_FULL_WIDTH = re.compile("[\uff01-\uff5e\uffe5]+")
+_TRAILING_MINUS = re.compile(r"\d[\d,.]*(?<!^\d{4})-")
 _PAGE_LENGTH = 5000
 _LONGEST_MARKED_PAGE = 30_000
 _LONGEST_FIGURE = 40
@@ -56,13 +60,14 @@ def decode(data: bytes, name: str) -> str:
     match = from_bytes(data, cp_isolation=["utf_8", "utf_16", "utf_16_le", "cp1252"], threshold=0.6).best()
     if match is None:
         raise InputError(f"{name} is not readable text. Save it as UTF-8.")
-    return str(match)
+    return _CONTROLS.sub("", str(match))
 
 
 def clean(text: str) -> str:
     if not text.isascii():
         for mark in _INVISIBLE:
             text = text.replace(mark, "")
+        text = _FULL_WIDTH.sub(lambda wide: unicodedata.normalize("NFKC", wide[0]), text)
     return " ".join(text.split())
 
 
@@ -72,7 +77,7 @@ def raised(text: str) -> str:
 
 
 def _join_signs(cells: list[Cell]) -> list[Cell]:
-    """Typesetters give "$", ")" and "%" cells of their own, to keep the digits in line."""
+    """Typesetters give "$", ")" and "%" cells of their own, and ledgers put the minus last."""
     joined: list[Cell] = []
     for cell in cells:
         last = joined[-1] if joined else None
@@ -80,6 +85,8 @@ def _join_signs(cells: list[Cell]) -> list[Cell]:
             joined[-1] = cell._replace(text=last.text + cell.text, left=last.left)
         elif last and cell.text in _SUFFIXES and cell.left - last.right < 2 and _is_figure(last.text):
             joined[-1] = last._replace(text=last.text + cell.text, right=cell.right)
+        elif cell.text[-1] == "-" and _TRAILING_MINUS.fullmatch(cell.text):
+            joined.append(cell._replace(text=f"-{cell.text[:-1]}"))
         else:
             joined.append(cell)
     return joined

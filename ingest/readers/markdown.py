@@ -8,10 +8,12 @@ from markdown_it.token import Token
 from ..layout import Cell, Layout
 from .flow import Flow, decode
 from .html import add_html
+from .limits import MAX_TEXT_BYTES, check_size
 from .text import add_plain_text, delimited_cells
 
 
 def read_markdown(data: bytes, name: str) -> Layout:
+    check_size(len(data), MAX_TEXT_BYTES, name)
     flow = Flow()
     tokens = iter(MarkdownIt("commonmark").enable("table").parse(decode(data, name)))
     for token in tokens:

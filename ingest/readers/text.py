@@ -5,6 +5,7 @@ from itertools import groupby
 
 from ..layout import Cell, Layout
 from .flow import Flow, clean, decode
+from .limits import MAX_TEXT_BYTES, check_size
 
 _PAGE_BREAK = re.compile(r"\f|^<PAGE>.*$", re.M)
 _RULE = re.compile(r"(?:[\s|+:]|[-=_─═]{2,}+|</?(?:TABLE|CAPTION|S|C|FN)>)++")
@@ -19,6 +20,7 @@ _POINTS_PER_SPACE = 5.0
 
 
 def read_text(data: bytes, name: str) -> Layout:
+    check_size(len(data), MAX_TEXT_BYTES, name)
     flow = Flow()
     add_plain_text(decode(data, name), flow)
     return Layout(flow.pages())

@@ -1,6 +1,6 @@
 """HTML as filed on EDGAR, with or without inline XBRL. Nothing that a page links to is fetched."""
 
-from lxml import etree
+from lxml.etree import HTMLParser, _Element, fromstring, iterwalk
 
 from ....core.errors import InputError
 from ...layout import Layout
@@ -30,20 +30,20 @@ def add_html(markup: str, name: str, flow: Flow) -> dict[str, str]:
     return tags.declared
 
 
-def parse_html(markup: str, name: str) -> etree._Element:
+def parse_html(markup: str, name: str) -> _Element:
     # Old filings leave hundreds of <font> tags open, which nests deeper than the default limit allows.
-    parser = etree.HTMLParser(encoding="utf-8", remove_comments=True, remove_pis=True, huge_tree=True)
+    parser = HTMLParser(encoding="utf-8", remove_comments=True, remove_pis=True, huge_tree=True)
     # What follows </html> would be dropped, and a full submission has one after each exhibit.
     markup = markup.replace("</html>", "").replace("</HTML>", "")
-    root = etree.fromstring(markup.encode(), parser)
+    root = fromstring(markup.encode(), parser)
     if root is None or parser.error_log.filter_from_fatals():
         raise InputError(f"{name} is HTML that cannot be read to its end. Print it to PDF and add that.")
     return root
 
 
-def _add_blocks(root: etree._Element, tags: Tags, flow: Flow) -> None:
+def _add_blocks(root: _Element, tags: Tags, flow: Flow) -> None:
     line: list[str] = []
-    walk = etree.iterwalk(root, events=("start", "end"))
+    walk = iterwalk(root, events=("start", "end"))
     for event, element in walk:
         name, style = element.tag, read_style(element.get("style", ""))
         breaks = style.breaks_before if event == "start" else style.breaks_after
@@ -62,8 +62,8 @@ def _add_blocks(root: etree._Element, tags: Tags, flow: Flow) -> None:
     flow.add_line("".join(line))
 
 
-def _add_whole(element: etree._Element, flow: Flow, tags: Tags) -> bool:
-    """Adds preformatted text, or a table. One with a single column, or with others inside, is only a frame."""
+def _add_whole(element: _Element, flow: Flow, tags: Tags) -> bool:
+    """Adds preformatted text, or a table. One of a single column, or with tables inside, is a frame."""
     if element.tag == "pre":
         add_plain_text("".join(map(str, element.itertext())), flow)
         return True

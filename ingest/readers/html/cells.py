@@ -3,6 +3,7 @@
 from collections.abc import Iterator
 
 from lxml.etree import _Element, iterwalk
+from lxml.html.defs import block_tags
 
 from ...layout import Cell
 from ..flow import clean, raised
@@ -10,8 +11,7 @@ from .styles import read_style
 from .xbrl import NUMBER, Tags
 
 BLOCKS = frozenset(
-    "p div br hr li ul ol dl dt dd h1 h2 h3 h4 h5 h6 table caption tr td th center blockquote section article"
-    " header footer figure figcaption address pre body".split()
+    {*block_tags, "br", "body", "section", "article", "header", "footer", "figure"} - {"ins", "del"}
 )
 _WIDEST_SPAN = 1000
 _SPACE_WIDTH = 2.5
