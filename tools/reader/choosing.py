@@ -4,7 +4,7 @@ import re
 from collections.abc import Sequence
 
 from .sentence import Form, Sentence
-from .wording import CONTINUES, NEUTRAL, stems
+from .wording import ANAPHORA, NEUTRAL, POINTER, stems
 
 _SAME_NEWS = 0.5
 _SHORT_SENTENCE = 70
@@ -18,11 +18,11 @@ def enumerates(sentence: Sentence) -> bool:
 def in_context(sentence: Sentence) -> list[Sentence]:
     """With the sentence that it leans on, and the one that it only announces or that goes on from it."""
     chosen = [sentence]
-    if sentence.before and sentence.before.form is Form.PROSE and CONTINUES.match(sentence.text):
+    if sentence.before and sentence.before.form is Form.PROSE and ANAPHORA.match(sentence.text):
         chosen.insert(0, sentence.before)
     following = None if sentence.items or sentence.lead else next(sentence.following(), None)
     only_announces = sentence.text.endswith(":") or len(sentence.text) < _SHORT_SENTENCE
-    if following and (only_announces or CONTINUES.match(following.text)):
+    if following and (only_announces or ANAPHORA.match(following.text)) and not POINTER.match(following.text):
         chosen.append(following)
     return chosen
 

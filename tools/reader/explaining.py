@@ -19,6 +19,7 @@ from .shortlist import Candidate, Search
 from .timing import Fit, fit
 from .wording import (
     CAUSE,
+    CENTRAL,
     CONTINUES,
     HYPOTHETICAL,
     MOVEMENT,
@@ -108,7 +109,11 @@ def _account(search: Search, sentence: Sentence) -> _Account | None:
     if not told:
         return None
     opening = Candidate(sentence, coverage, missing, fit(search.question, sentence, leading=True))
-    return _Account(opening, told, bool(_unasked(search, item)), _is_contrary(search, told))
+    is_central = any(CENTRAL.search(each.text) for each in own[:2]) and not CENTRAL.search(
+        search.question.text
+    )
+    is_partial = is_central or bool(_unasked(search, item))
+    return _Account(opening, told, is_partial, _is_contrary(search, told))
 
 
 def _score(search: Search, account: _Account) -> float:

@@ -2,9 +2,9 @@
 
 import re
 
-from .wording import CAUSE, MEASURING, MOVEMENT, PREDICATE, stems
+from .wording import CAUSE, MEASURING, MOVEMENT, PREDICATE, stems, unbracketed
 
-_ASIDE = re.compile(r"\([^)]*\)|,\s(?:measured\s)?as\s(?:a\spercent|compared)[^,]*,")
+_ASIDE = re.compile(r",\s(?:measured\s)?as\s(?:a\spercent|compared)[^,]*,")
 
 
 def statement(text: str) -> str:
@@ -17,7 +17,7 @@ def statement(text: str) -> str:
 
 def subject(text: str) -> str:
     """The item of "Sales rose", and of "The 4% rise in sales was"."""
-    text = _ASIDE.sub(" ", statement(text))
+    text = _ASIDE.sub(" ", unbracketed(statement(text)))
     verb = PREDICATE.search(text)
     if verb and MOVEMENT.fullmatch(verb[0]) and _only_measures(text[: verb.start()]):
         text = text[verb.end() :]

@@ -13,7 +13,7 @@ from ...ingest.library.contents import Contents
 from ...ingest.sentences import BULLETS, paragraphs, split_paragraph
 from .segments import mark_segments
 from .sentence import Form, Sentence
-from .wording import Stems, holds, stems
+from .wording import CAUSE, Stems, holds, stems, unbracketed
 
 _HEADINGS_KEPT, _PAGES_A_HEADING_LASTS = 6, 2
 _LONGEST_HEADING = 90
@@ -83,7 +83,9 @@ def _form(text: str, mark: str) -> Form:
         return Form.HEADING
     if _TICK_BOX.search(text) or _is_mostly_figures(text):
         return Form.ROWS
-    is_unended = not _ENDED.search(text) or (len(said) <= 5 and text.endswith(":"))
+    is_unended = not _ENDED.search(text) or (
+        len(unbracketed(text).split()) <= 5 and text.endswith(":") and not CAUSE.search(text)
+    )
     if len(text) > _LONGEST_HEADING or not is_unended or text[0].islower():
         return Form.PROSE
     ends_in_a_figure = len(said[-1]) != len("YYYY") and _CELL.fullmatch(said[-1])

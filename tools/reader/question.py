@@ -13,6 +13,7 @@ from ...core.words import spellings, squeeze, words
 from ..linker import Link
 from ..linker.spans import Kind, Span
 from .wording import (
+    CLASSES,
     FIGURE,
     FRAME,
     MOVEMENT,
@@ -21,6 +22,7 @@ from .wording import (
     SEVERAL,
     SYNONYMS,
     TOPICS,
+    VAGUE,
     WHY,
     Stems,
     Topic,
@@ -45,6 +47,14 @@ class Term(NamedTuple):
     is_name: bool = False
     key: str = ""
     """Of its entry in the catalogue, if it is a line item or a metric."""
+
+    @property
+    def is_vague(self) -> bool:
+        return not self.is_name and not self.key and VAGUE.issuperset(stems(self.typed))
+
+    @property
+    def weight(self) -> float:
+        return 1.5 if self.is_name else 0.4 if self.is_vague else 1.0
 
     def is_in(self, text: Stems) -> bool:
         return any(holds(text, form) for form in self.forms)
@@ -79,7 +89,7 @@ class Question:
 
     def is_class(self, term: Term) -> bool:
         """Whether the term only says what kind of thing the answer is."""
-        return not term.is_name and bool(
+        return CLASSES.issuperset(stems(term.typed)) and bool(
             re.search(rf"(?i)\b(?:which|what) {re.escape(term.typed)}", self.text)
         )
 
@@ -87,12 +97,14 @@ class Question:
 def understand(link: Link, catalogue: Catalogue) -> Question:
     spans = _spoken([part for span in link.spans for part in _retyped(span, link.question)], _UNSPOKEN)
     text = _written(link.question, spans)
-    restated = [range(*each.span()) for each in RESTATING.finditer(link.question)]
-    telling = [span for span in spans if not any(span.start in each for each in restated)]
+    # A figure "as a percent of sales" is another figure, but it moves for the same reasons.
+    telling = (
+        RESTATING.sub(lambda found: " " * len(found[0]), link.question) if WHY.search(text) else link.question
+    )
     return Question(
         text,
         _written(link.question, _spoken(spans, (Kind.PERIOD,))),
-        tuple({term.forms: term for term in _terms(link.question, telling, catalogue)}.values()),
+        tuple({term.forms: term for term in _terms(telling, spans, catalogue)}.values()),
         tuple(span.value.mention for span in spans if span.kind is Kind.PERIOD and span.value.mention),
         next((topic for topic in TOPICS if topic.asked.search(text.replace("’", "'"))), None),
     )
@@ -151,7 +163,7 @@ def _terms(question: str, spans: Sequence[Span], catalogue: Catalogue) -> Iterat
     run: list[str] = []
     for span in spans:
         typed = question[span.start : span.stop]
-        if span.kind is Kind.MEASURE and span.value.key in catalogue:
+        if span.kind is Kind.MEASURE and span.value.key in catalogue and typed.strip():
             yield from _word_terms(run, question)
             run = []
             yield measure_term(catalogue[span.value.key], typed)

@@ -9,7 +9,7 @@ from ...core.evidence import Citation
 from .sentence import Sentence
 
 LONGEST_ANSWER = 600
-_SHORTEST_CUT = 70
+_SHORTEST_CUT, _LONG_CUT = 70, 400
 _JOINT = len(" … ")
 _LEGAL_ASIDE = re.compile(
     r"\s\((?:[^()]*[“\"]|(?:please )?see |as defined|as amended|discussed in|refer to)[^()]*\)"
@@ -72,6 +72,10 @@ def _shortened(text: str, limit: int) -> str:
     """Cut at a clause's end if one is near, or else between words."""
     if len(text) <= limit:
         return text
+    if limit > _LONG_CUT and len(text) > 1.5 * limit:
+        # A lawyer's sentence names the parties first and comes to the point last.
+        ending = text[-limit // 3 :].partition(" ")[2]
+        return f"{_shortened(text, min(limit - len(ending) - 1, _LONG_CUT))} {ending}"
     kept = text[: max(limit - 1, 0)]
     clause = max(kept.rfind(", "), kept.rfind("; "))
     return (kept[:clause] if clause > 0.85 * limit else kept.rpartition(" ")[0] or kept).rstrip(",;…") + "…"

@@ -42,11 +42,13 @@ class Reader:
         if not passages:
             return None
         search = self._search(question, passages)
-        direct = explaining.explain(search, limit)
+        is_movement = MOVEMENT.search(search.question.text)
+        is_of_an_item = is_movement or any(term.key for term in search.question.terms)
+        direct = explaining.explain(search, limit) if is_of_an_item else None
         if direct and not direct.doubts:
             return direct
         other = self._by_components(search, passages, limit)
-        if other is None and not MOVEMENT.search(search.question.text):
+        if other is None and not is_movement:
             other = reading.read(search, limit)
         return max(filter(None, (direct, other)), key=lambda claim: claim.confidence, default=None)
 

@@ -128,6 +128,8 @@ def _objections(search: Search, best: _Judged, brief: _Brief) -> Iterator[Object
         )
     yield from off_the_point(search, candidate, is_strict=question.wants_figure)
     yield from islice(_shortcomings(search, best, brief), 1)
+    if question.wants_cause and candidate.missing:
+        yield Objection(BESIDE_THE_POINT, "The text does not say that this happened.")
     if best.sentence.form is Form.ROWS:
         yield FROM_A_TABLE
     if FORWARD.search(question.text) and not FORWARD.search(best.sentence.headed):

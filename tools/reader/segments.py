@@ -8,14 +8,13 @@ import re
 from collections.abc import Iterator, Sequence
 
 from .sentence import Form, Sentence
-from .wording import NEUTRAL, WHOLE_COMPANY, Stems, holds, stems
+from .wording import NEUTRAL, WHOLE_COMPANY, Stems, holds, stems, unbracketed
 
 _PAGES_A_SEGMENT_LASTS = 7
 _LISTS_SEGMENTS = re.compile(
     r"\b(?:segments|divisions)\b[^.]{0,80}?(?::|\s[-–—]\s|[–—]|\b(?:are|includes?|of)\b)(.*)"
 )
 _BETWEEN_NAMES = re.compile(r"[,;:.()“”\"]|\band\b")
-_BRACKETED = re.compile(r"\(.*?\)")
 
 
 def mark_segments(sentences: Sequence[Sentence]) -> None:
@@ -33,7 +32,7 @@ def _lists(sentences: Sequence[Sentence]) -> Iterator[list[Stems]]:
     """The capitalised pieces of each sentence that lists the segments."""
     for sentence in sentences:
         if sentence.form is Form.PROSE and (found := _LISTS_SEGMENTS.search(sentence.text)):
-            text = "; ".join([found[1], *(item.text[:60] for item in sentence.items)])
+            text = unbracketed("; ".join([found[1], *(item.text[:60] for item in sentence.items)]))
             pieces = (piece.strip().removeprefix("the ") for piece in _BETWEEN_NAMES.split(text))
             names = [_essence(piece) for piece in pieces if piece[:1].isupper()]
             if len(names) > 1:
@@ -47,7 +46,7 @@ def _is_listed(name: Stems, pieces: list[Stems]) -> bool:
 
 
 def _name(heading: Sentence) -> Stems:
-    return _essence(_BRACKETED.sub("", heading.text))
+    return _essence(unbracketed(heading.text))
 
 
 def _essence(text: str) -> Stems:

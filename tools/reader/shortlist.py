@@ -12,10 +12,9 @@ from .prose import Prose
 from .question import Question, Term
 from .sentence import MOST_CHARACTERS, Form, Sentence
 from .timing import Fit, fit
-from .wording import CAUSE, CONTINUES, HYPOTHETICAL, POINTER, WHEN, Stems, holds, stems
+from .wording import ANAPHORA, CAUSE, HYPOTHETICAL, POINTER, WHEN, Stems, holds, stems
 
 _MATCHED, _RESCORED = 80, 24
-_NAME_WEIGHT = 1.5
 
 
 class Candidate(NamedTuple):
@@ -40,7 +39,7 @@ class Search:
         self.own_names = frozenset(stems(" ".join(names)))
         self._holders = {term: self._holding(term) for term in _with_abbreviations(question, documents)}
         self.weights = {
-            term: documents[0].rarity(len(found) // len(documents)) * (_NAME_WEIGHT if term.is_name else 1)
+            term: documents[0].rarity(len(found) // len(documents)) * term.weight
             for term, found in self._holders.items()
         }
 
@@ -84,13 +83,16 @@ class Search:
         credits = {t: next((credit for text, credit in ranked if t.is_in(text)), 0.0) for t in self.weights}
         total = sum(self.weights.values())
         earned = sum(self.weights[term] * credit for term, credit in credits.items())
-        return earned / total if total else 1.0, tuple(term for term, credit in credits.items() if not credit)
+        return earned / total if total else 1.0, tuple(
+            t for t, credit in credits.items() if not credit and not t.is_vague
+        )
 
     def best(self) -> list[Candidate]:
         """Word matching picks a few, and the cross-encoder reads those."""
         usable = (each for each in self.sentences() if each.form is not Form.HEADING or self.is_topical(each))
         matched = [Candidate(each, *self.cover(self._places(each)), Fit.ASSUMED) for each in usable]
-        matched = sorted(matched, key=self._promise, reverse=True)[:_MATCHED]
+        topical = [each for each in matched if self.is_topical(each.sentence) and not each.missing]
+        matched = sorted(topical or matched, key=self._promise, reverse=True)[:_MATCHED]
         matched = [each._replace(fit=fit(self.question, each.sentence)) for each in matched]
         matched = sorted(matched, key=self._promise, reverse=True)[:_RESCORED]
         logits = cross_encoder().score(self.question.timeless, [each.sentence.headed for each in matched])
@@ -119,7 +121,7 @@ class Search:
             - 0.4 * bool(POINTER.match(sentence.text))
             - 0.2 * min(len(sentence.text) / MOST_CHARACTERS, 1) ** 2
             - 0.1 * self.staleness(sentence)
-            - 0.05 * sentence.place
+            - (0.3 if self.question.topic else 0.05) * sentence.place
         )
 
     def _holding(self, term: Term) -> list[Sentence]:
@@ -152,6 +154,6 @@ def _surroundings(sentence: Sentence) -> Iterator[tuple[Stems, float]]:
     yield from ((heading.stems, 0.8 - 0.2 * rank) for rank, heading in enumerate(sentence.headings[:3]))
     yield sentence.segment, 0.7
     if sentence.before and sentence.before.form is Form.PROSE:
-        yield sentence.before.stems, 0.8 if CONTINUES.match(sentence.text) else 0.5
+        yield sentence.before.stems, 0.8 if ANAPHORA.match(sentence.text) else 0.5
     if sentence.after and sentence.after.form is Form.PROSE:
         yield sentence.after.stems, 0.4

@@ -8,8 +8,10 @@ from typing import NamedTuple
 
 from ...core.evidence import INTERIM_FORMS, Document
 from ...core.period_mentions import PeriodMention, find_periods
+from .grammar import statement
 from .question import Question
 from .sentence import Form, Sentence
+from .wording import STILL
 
 _SENTENCES_BACK = 4
 
@@ -42,7 +44,7 @@ def fit(question: Question, sentence: Sentence, *, leading: bool = False) -> Fit
         asked = [max(asked, key=lambda time: time.year or 0)] if asked else [own]
     elif not asked:
         return Fit.ASSUMED
-    said = list(_context(sentence))
+    said = list(_context(sentence, statement(sentence.text) if leading else sentence.text))
     years = next(filter(None, ({time.year for time in times if time.year} for times in said)), set())
     if not leading and sentence.form is Form.ITEM:
         years |= {time.year for times in said for time in times if time.year and time.year > (own.year or 0)}
@@ -53,7 +55,8 @@ def fit(question: Question, sentence: Sentence, *, leading: bool = False) -> Fit
         is_same_year = not time.year or time.year in (years or {own.year or time.year})
         if is_same_year and _is_same_part(time, parts, own, leading):
             return Fit.STATED if years else Fit.ASSUMED
-    return Fit.OTHER
+    is_asked_now = not leading and any(time.year == own.year for time in asked)
+    return Fit.ASSUMED if is_asked_now and STILL.search(sentence.text) else Fit.OTHER
 
 
 def names_several_years(sentence: Sentence) -> bool:
@@ -71,9 +74,9 @@ def _is_same_part(asked: Time, said: list[Time], own: Time, leading: bool) -> bo
     )
 
 
-def _context(sentence: Sentence) -> Iterator[list[Time]]:
+def _context(sentence: Sentence, text: str) -> Iterator[list[Time]]:
     """The periods in the sentence, then in what it leans on, nearest first."""
-    yield _times(sentence.text, sentence.document)
+    yield _times(text, sentence.document)
     for earlier in islice(_earlier(sentence), _SENTENCES_BACK):
         yield _times(earlier.text, sentence.document)
     for heading in sentence.headings[:3]:

@@ -41,11 +41,6 @@ class _Reading(NamedTuple):
     def is_hypothetical(self) -> bool:
         return bool(HYPOTHETICAL.search(self.clause))
 
-    @property
-    def score(self) -> float:
-        agreement = self.yes if self.affirms else 1 - self.yes
-        return self.candidate.score + 0.5 * agreement - 0.3 * self.is_hypothetical
-
 
 def verify(search: Search) -> Claim | None:
     candidates = search.best()[:_JUDGED] if search.question.terms else []
@@ -53,12 +48,18 @@ def verify(search: Search) -> Claim | None:
         return None
     if ticked := _ticked(candidates[0]):
         return ticked
-    if topical := [each for each in candidates if search.is_topical(each.sentence)]:
-        candidates = topical
-    best, *others = sorted((_reading(search, each) for each in candidates), key=lambda each: -each.score)
-    verdict = best.affirms if best.is_agreed else best.yes > 0.5
+    best, *others = sorted(
+        (_reading(search, each) for each in candidates), key=lambda each: -_score(search, each)
+    )
+    verdict = best.yes > (0.5 if best.affirms else _FIRM_YES)
     quotation = quote(_reason(best.candidate.sentence), _LONGEST_REASON)
     return claim(quotation, _objections(search, best, others), _word(verdict), verdict=verdict)
+
+
+def _score(search: Search, reading: _Reading) -> float:
+    agreement = reading.yes if reading.affirms else 1 - reading.yes
+    is_directed = bool(direction(search.question.text) and direction(reading.clause))
+    return reading.candidate.score + 0.5 * agreement - 0.3 * reading.is_hypothetical + 0.3 * is_directed
 
 
 def _word(verdict: bool) -> str:
@@ -86,12 +87,13 @@ def _reading(search: Search, candidate: Candidate) -> _Reading:
     clause = _clause(search, sentence.text)
     is_denied = bool(NEGATION.search(clause)) and not EXCEPTION.search(clause)
     is_ended = bool(CEASING.search(clause)) and not CEASING.search(question.text)
+    is_only_planned = bool(FORWARD.search(clause)) and not FORWARD.search(question.text)
     is_contrary = direction(clause) * direction(question.text) < 0
     # The model is poor at matching dates, so it sees the question's only where the sentence has several.
     asked = question.text if names_several_years(sentence) and not is_denied else question.timeless
     prompt = f"Text from the company's report: {sentence.headed}\n\nQuestion: {asked}\nOPTIONS:\n- yes\n- no"
     yes = float(instructed_model().choose(prompt, ["yes", "no"])[0])
-    return _Reading(candidate, clause, not (is_denied or is_ended or is_contrary), yes)
+    return _Reading(candidate, clause, not (is_denied or is_ended or is_only_planned or is_contrary), yes)
 
 
 def _clause(search: Search, text: str) -> str:
@@ -110,14 +112,13 @@ def _objections(search: Search, best: _Reading, others: Sequence[_Reading]) -> I
     )
     if candidate.relevance < _UNRELATED and not search.is_topical(candidate.sentence):
         yield Objection(UNLIKELY, "The quoted text may be about something else.")
-    if not best.is_agreed:
+    is_vouched = best.affirms and best.yes > 0.5 and search.is_topical(candidate.sentence)
+    if not (best.is_agreed or is_vouched):
         yield Objection(
             DOUBTFUL, "The wording of the quoted text and the language model do not clearly agree."
         )
     if best.is_hypothetical and not HYPOTHETICAL.search(question.text):
         yield ONLY_POSSIBLE
-    elif best.affirms and FORWARD.search(best.clause) and not FORWARD.search(question.text):
-        yield Objection(DOUBTFUL, "The quoted text says what is planned, not what was done.")
     if best.affirms and direction(question.text) and not direction(best.clause):
         yield Objection(DOUBTFUL, "The quoted text does not say which way it moved.")
     if candidate.sentence.form is Form.ROWS:

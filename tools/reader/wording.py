@@ -41,6 +41,10 @@ def stems(text: str) -> Stems:
     return tuple(_stem(word) for word in words(text) if word not in _GRAMMAR)
 
 
+def unbracketed(text: str) -> str:
+    return re.sub(r"\([^()]*\)", " ", text)
+
+
 def holds(text: Stems, phrase: Stems) -> bool:
     if phrase[0] not in text:
         return False
@@ -65,15 +69,17 @@ def _any_of(patterns: Iterable[str]) -> re.Pattern[str]:
 
 
 FRAME = frozenset(words(_TABLE["frame"]))
+VAGUE, CLASSES = (frozenset(stems(_TABLE[kind])) for kind in ("vague", "classes"))
 NEUTRAL = frozenset(stems(_TABLE["subject"]["neutral"]))
 MEASURING = frozenset(stems(_TABLE["subject"]["measuring"]))
 COMPONENTS: dict[str, list[str]] = _TABLE["components"]
 SYNONYMS = [phrases(group) for group in _TABLE["synonyms"]["groups"]]
 
-CAUSE, CONTINUES, POINTER = _finder("cause"), _finder("continues"), _finder("pointer")
+CAUSE, CONTINUES, POINTER = _finder("cause"), _finder("anaphora", "continues"), _finder("pointer")
 UP, MOVEMENT, DIRECTED = _finder("up"), _finder("up", "down", "change"), _finder("up", "down")
 PREDICATE = _finder("up", "down", "change", "verb")
 HYPOTHETICAL, FORWARD = _finder("hypothetical"), _finder("forward")
+ANAPHORA, STILL, CENTRAL = _finder("anaphora"), _finder("still"), _finder("central")
 NEGATION, CEASING = _finder("negation"), _finder("ceasing")
 WHEN, WHY, NOT_FIGURE = _finder("when"), _finder("why"), _finder("not_figure")
 EXCEPTION, WHOLE_COMPANY, RESTATING = _finder("exception"), _finder("whole_company"), _finder("restating")
