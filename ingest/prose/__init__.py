@@ -16,7 +16,7 @@ from .labels import Labelled, label_figures
 
 __all__ = ["read_prose"]
 
-_PER_SHARE = re.compile(r"\bper[- ](?:\w+ ){0,3}share\b|\bEPS\b", re.I)
+_PER_SHARE = re.compile(r"\bper[- ](?:\w+ ){0,3}(?:share|ADS)\b|\bEPS\b", re.I)
 _STANDING_NOTE = re.compile(r"^\([^()\n]*(?:illions|housands)[^\n]*\)$", re.M)
 _OTHER_DOLLARS = frozenset({"CAD", "AUD", "NZD", "HKD", "SGD", "TWD", "MXN"})
 _LONGEST_SENTENCE = 1200
@@ -75,6 +75,8 @@ def _fact(labelled: Labelled, sentence: str, setting: _Setting) -> Fact:
     if is_money(unit) and not scale:
         if _PER_SHARE.search(labelled.label) and abs(figure.number) < 1000:
             unit += "/share"
+        elif figure.number.as_tuple().exponent == -2:
+            confidence = _IN_PASSING  # Dollars and cents are a price, whatever the notes are in.
         elif abs(figure.number) < _NEVER_SCALED or setting.scale:
             scale, confidence = setting.scale, _IN_PASSING if setting.scale else _GUESSED
     return Fact(

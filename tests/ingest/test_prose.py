@@ -96,6 +96,8 @@ def test_bare_amounts_take_the_scale_that_heads_the_notes_or_are_doubted():
     (scaled,) = facts(f"Notes to Financial Statements\n(Dollars in millions)\n{body}")
     assert (scaled.value, scaled.parents) == (1480 * 10**6, ("Note 1. Pensions",))
     assert facts(body)[0].confidence < 0.7
+    price = facts(f"Notes to Financial Statements\n(Dollars in millions)\n{body} Units cost $37.25.")[-1]
+    assert price.value == Decimal("37.25")
 
 
 PIECES = (
