@@ -20,7 +20,7 @@ from ..ingest.library import Library
 from ..ingest.library.workers import worker_count
 
 QUESTION = "What was total revenue for the year?"
-SAMPLING_SECONDS = 0.1
+SAMPLING_SECONDS = 0.2
 
 
 @dataclass(slots=True)

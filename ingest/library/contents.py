@@ -144,7 +144,7 @@ class Contents:
 
     def tables(self) -> list[Table]:
         rows = self._select("SELECT number, page, title, caption, section, statement FROM tables ORDER BY id")
-        return [Table(*row[:5], row[5] and Statement(row[5])) for row in rows]
+        return [Table(*row)._replace(statement=row[-1] and Statement(row[-1])) for row in rows]
 
     def facts(self) -> tuple[Fact, ...]:
         tables = dict(enumerate(self.tables()))
@@ -165,7 +165,9 @@ class Contents:
     def spans(self) -> list[Span]:
         tables = dict(enumerate(self.tables()))
         rows = self._select("SELECT page, start, stop, section, table_id FROM passages ORDER BY id")
-        return [Span(*row[:4], tables.get(row[4])) for row in rows]
+        return [
+            Span(page, start, stop, section, tables.get(table)) for page, start, stop, section, table in rows
+        ]
 
     def matches(self, phrases: Iterable[str]) -> list[list[tuple[int, float]]]:
         """For each phrase, the passages that hold it in any inflection, with their BM25 scores."""

@@ -77,8 +77,9 @@ def _survey(store: Store, paths: Iterable[Path]) -> list[Candidate | Failure]:
         except InputError as error:
             inputs.append(Failure(path, str(error)))
             continue
-        name = free_name(storable(path.name), taken)
-        if digest not in digests and not store.register.with_digest(digest):
+        known = store.register.with_digest(digest)
+        name = known.document.name if known else free_name(storable(path.name), taken)
+        if digest not in digests:
             taken.add(name)
         digests.add(digest)
         inputs.append(Candidate(path, name, digest, size))

@@ -21,7 +21,7 @@ from ...core.evidence import Document
 
 BASE_SECONDS = 180
 SECONDS_A_MEGABYTE = 60
-MEMORY_A_WORKER = 500 * 2**20
+MEMORY_A_WORKER = 400 * 2**20
 
 
 class Job(NamedTuple):
@@ -65,6 +65,8 @@ class Workers:
         process = self._process(name)
         started = time.monotonic()
         if reply := _exchange(process, msgspec.json.encode(job)):
+            if _is_swollen(process):
+                _stop(process)
             result = msgspec.json.decode(reply, type=Result)
             if result.document is None:
                 raise InputError(result.problem)
@@ -110,6 +112,13 @@ def _exchange(process: subprocess.Popen[bytes], line: bytes) -> bytes:
             reply = process.stdout.readline()
             return reply if reply.endswith(b"\n") else b""
     return b""
+
+
+def _is_swollen(process: subprocess.Popen[bytes]) -> bool:
+    """OCR or a very long file takes memory that the process would keep for the rest of the batch."""
+    with suppress(psutil.Error):
+        return psutil.Process(process.pid).memory_info().rss > MEMORY_A_WORKER
+    return False
 
 
 def _stop(process: subprocess.Popen[bytes]) -> None:

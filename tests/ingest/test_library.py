@@ -63,7 +63,9 @@ def test_a_batch_keeps_its_order_and_survives_bad_files(library, tmp_path):
     assert "toasters" in library.page_text("report-2.txt", 1)
 
     revision = library.revision
-    assert library.add(inbox / "c").documents == [library.document("report.txt")]
+    again = library.add([inbox / "c", first], progress=lambda *call: calls.append(call))
+    assert again.documents == [library.document("report.txt")]
+    assert calls[-1] == (1, 1, "report.txt")
     assert library.revision == revision
     with pytest.raises(LibraryError, match="Did you mean report"):
         library.document("reprot.txt")

@@ -23,7 +23,7 @@ import sys
 from tieout.ingest.library import Library
 
 library = Library(sys.argv[1])
-report = library.add(sys.argv[2], progress=lambda done, total, name: done and print("added", name, flush=True))
+report = library.add(sys.argv[2], progress=lambda done, _, name: done and print("added", name, flush=True))
 for failure in report.failures:
     print("failed", failure.message, flush=True)
 """

@@ -39,7 +39,7 @@ class Query(NamedTuple):
     question: str
     """As the cross-encoder reads it."""
     phrases: dict[str, float]
-    statements: dict[Statement, float]
+    statements: dict[Statement | None, float]
     """From 0 to 1: how surely the answer stands in each primary statement."""
     sections: list[str]
     wants_figure: bool
@@ -106,11 +106,11 @@ def _heaviest(weighted: Iterable[tuple[str, float]]) -> dict[str, float]:
     return phrases
 
 
-def _statements(link: Link, items: Iterable[Entry]) -> dict[Statement, float]:
+def _statements(link: Link, items: Iterable[Entry]) -> dict[Statement | None, float]:
     """The statements hold a measure's plain figure, but not its parts, its causes or its forecast."""
     is_qualified = any(word.narrows for word in link.leftover) or bool(link.cues & _PROSE_CUES)
     certainty = 0.2 if is_qualified else 0.6 if link.leftover else 1.0
-    behind = {item.statement: certainty for item in items if item.statement}
+    behind = {item.statement: certainty for item in items}
     # With no measure, the name may be part of another subject, as in "off-balance sheet arrangements".
     named = 1.0 if link.measures or not link.leftover else 0.2
     return behind | dict.fromkeys(map(Statement, link.statements), named)

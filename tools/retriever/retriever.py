@@ -80,7 +80,7 @@ def _preferences(link: Link) -> dict[str, float]:
 
 def _best(signals: Signals, indexes: Sequence[Index], count: int) -> list[Passage]:
     """The first stage's choice. A page's further passages count for less, so that more pages are seen."""
-    scores = sum(WEIGHTS[name] * signal for name, signal in signals._asdict().items())
+    scores = np.sum([WEIGHTS[name] * signal for name, signal in signals._asdict().items()], axis=0)
     places = [(index.contents, span) for index in indexes for span in index.spans]
     found = np.flatnonzero(signals.keywords + signals.meaning + signals.statement)
     taken: Counter[tuple[str, int]] = Counter()
