@@ -2,5 +2,6 @@
 
 from .answer import Answer, Status, Step
 from .assistant import Assistant
+from .planner import Task
 
-__all__ = ["Answer", "Assistant", "Status", "Step"]
+__all__ = ["Answer", "Assistant", "Status", "Step", "Task"]

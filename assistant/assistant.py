@@ -29,7 +29,10 @@ class Assistant:
     """Models and their libraries load when first needed, so making one is quick."""
 
     def __init__(
-        self, library: Path | str | None = None, llm: "str | BaseChatModel | None" = None, replans: bool = True
+        self,
+        library: Path | str | None = None,
+        llm: "str | BaseChatModel | None" = None,
+        replans: bool = True,
     ) -> None:
         """`library` is a folder; by default TIEOUT_LIBRARY, or else one in the user's data directory."""
         self.library = Library(library)
@@ -82,13 +85,17 @@ class Assistant:
     def facts(self, name: str) -> Sequence[Fact]:
         return self.library.facts(name)
 
-    def grid(self, companies: Names = (), metrics: Names = (), periods: Names = (), statement: str | None = None) -> "Grid":
+    def grid(
+        self, companies: Names = (), metrics: Names = (), periods: Names = (), statement: str | None = None
+    ) -> "Grid":
         """Companies by metrics by periods, or by the rows of a `statement` or note table. Every cell is cited."""
         from .tabulating import tabulate
 
         return tabulate(self.tools, _each(companies), _each(metrics), _each(periods), statement)
 
-    def table(self, companies: Names = (), metrics: Names = (), periods: Names = (), statement: str | None = None) -> "pd.DataFrame":
+    def table(
+        self, companies: Names = (), metrics: Names = (), periods: Names = (), statement: str | None = None
+    ) -> "pd.DataFrame":
         """`grid` as a DataFrame, whose `attrs` hold the cited cells and any warnings."""
         return self.grid(companies, metrics, periods, statement).to_frame()
 

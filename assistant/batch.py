@@ -17,7 +17,9 @@ def read_lines(path: Path) -> list[str]:
     except OSError as error:
         raise InputError(f"{path} cannot be read: {error.strerror}.") from None
     except UnicodeDecodeError:
-        raise InputError(f"{path} is not UTF-8 text. Save it as UTF-8, with one JSON object a line.") from None
+        raise InputError(
+            f"{path} is not UTF-8 text. Save it as UTF-8, with one JSON object a line."
+        ) from None
 
 
 def ask_all(assistant: Assistant, path: Path) -> Iterator[tuple[dict[str, Any], Answer, dict[str, Any]]]:
@@ -36,7 +38,11 @@ def ask_all(assistant: Assistant, path: Path) -> Iterator[tuple[dict[str, Any], 
             message = f"{path.name}, line {number}: {error}"
             answer, failure = refusal(message), {"error": message}
         seconds = round(time.perf_counter() - started, 3)
-        yield asked, answer, {"id": asked.get("id", number), **answer.to_dict(), "seconds": seconds, **failure}
+        yield (
+            asked,
+            answer,
+            {"id": asked.get("id", number), **answer.to_dict(), "seconds": seconds, **failure},
+        )
 
 
 def _object(line: str) -> dict[str, Any]:

@@ -11,7 +11,6 @@ from langgraph.graph import END, START, StateGraph
 from ..tools.figures import Missing
 from ..tools.linker import Link
 from .answer import Answer, Status, Step, merged, refusal
-from .gate import Gate
 from .planner import Planner, Task
 from .planner.plan import format_plan
 from .replanning import alternatives, as_seen_by, objection, pruned
@@ -44,7 +43,6 @@ class _Research:
 class Controller:
     def __init__(self, toolbox: Toolbox, planner: Planner, replans: bool = True) -> None:
         self._toolbox, self._planner, self._replans = toolbox, planner, replans
-        self._gate = Gate(toolbox.library)
         graph = StateGraph(_Research)
         graph.add_sequence([("plan", self._plan), ("run", self._run), ("check", self._check)])
         graph.add_edge(START, "plan")
@@ -55,7 +53,9 @@ class Controller:
         # Inherited LANGSMITH_* variables would otherwise upload the question and its evidence.
         with langsmith.tracing_context(enabled=False):
             state = _Research(**self._graph.invoke(_Research(link, on_step, time.monotonic() + MAX_SECONDS)))
-        best = [_best(goal, [answer for each, answer in state.done if each.goal == goal]) for goal in state.plan]
+        best = [
+            _best(goal, [answer for each, answer in state.done if each.goal == goal]) for goal in state.plan
+        ]
         return replace(merged(best), steps=tuple(state.steps))
 
     def _plan(self, state: _Research) -> _Research:
@@ -64,7 +64,9 @@ class Controller:
         while link and plan[0].tool == "again":
             plan, link = self._planner.plan(link.masked), link.earlier
         plan = pruned([task for task in plan if task.tool != "again"] or [Task("figure")])
-        return replace(state, plan=plan, queue=[each for task in plan for each in self._openers(task, state.link)])
+        return replace(
+            state, plan=plan, queue=[each for task in plan for each in self._openers(task, state.link)]
+        )
 
     def _openers(self, task: Task, link: Link) -> list[_Pending]:
         """The planned task itself or, if it does not fit the question, what does."""
@@ -75,7 +77,7 @@ class Controller:
         pending, started = state.queue[0], time.perf_counter()
         link = as_seen_by(pending.task, pending.goal, state.link, state.plan)
         try:
-            answer = self._gate.judge(self._toolbox.run(pending.task, link), link)
+            answer = self._toolbox.gate.judge(self._toolbox.run(pending.task, link), link)
             is_settled = answer.status is Status.ANSWERED
         except Missing as missing:
             answer, is_settled = refusal(str(missing)), missing.is_final
@@ -97,7 +99,11 @@ class Controller:
 
 def _others(goal: Task, link: Link) -> list[_Pending]:
     others = dict(alternatives(goal, link))
-    return [_Pending(task, goal, why) for task, why in others.items() if task != goal and not objection(task, link)]
+    return [
+        _Pending(task, goal, why)
+        for task, why in others.items()
+        if task != goal and not objection(task, link)
+    ]
 
 
 def _best(goal: Task, answers: list[Answer]) -> Answer:

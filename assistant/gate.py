@@ -5,13 +5,15 @@ from dataclasses import replace
 from datetime import timedelta
 from decimal import Decimal
 
-from ..core import dsl
+from ..core import dsl, formulas
+from ..core.catalogue import Catalogue
 from ..core.errors import TieoutError
 from ..core.evidence import Citation, Claim, Fact
 from ..core.quantities import find_quantities
 from ..core.words import listed, words
 from ..ingest.library import Library
 from ..tools.figures.filing import is_same
+from ..tools.figures.labels import could_be
 from ..tools.figures.lookup import choices, context, is_idle, stems
 from ..tools.linker import Link, Word
 from ..tools.linker.timing import NEAR, resolve
@@ -25,18 +27,21 @@ _MEMORY = timedelta(days=5 * 366)
 
 
 class Gate:
-    def __init__(self, library: Library) -> None:
-        self._library = library
+    def __init__(self, library: Library, catalogue: Catalogue) -> None:
+        self._library, self._catalogue = library, catalogue
 
     def judge(self, claim: Claim, link: Link) -> Answer:
         """A broken claim is refused; one that may answer a different question needs review."""
         faults = [*self._broken(claim, link), *self._beside_the_point(claim, link)]
         if faults or claim.confidence < REVIEW_AT:
-            return refusal(faults[0] if faults else "Nothing in the documents answers that with any confidence.")
+            return refusal(
+                faults[0] if faults else "Nothing in the documents answers that with any confidence."
+            )
         doubts = [
             *_unaccounted(claim, link),
             *claim.doubts,
             *link.doubts,
+            *self._wrong_row(claim, link),
             *_wrong_period(claim, link),
             *_wrong_statement(claim, link),
             *_weak_readings(claim.operands),
@@ -70,6 +75,21 @@ class Gate:
             if not _is_as_printed(fact):
                 yield f'The figure held for "{fact.label}" is not the one printed on page {fact.page}.'
         yield from _miscomputed(claim, link)
+
+    def _wrong_row(self, claim: Claim, link: Link) -> Iterator[str]:
+        """With no qualifier in the question, each operand must be a line item behind what was asked."""
+        terms = [term for measure in link.measures for term in formulas.terms(measure.formula)]
+        defined = [term for formula in link.definitions.values() for term in formulas.terms(formula)]
+        keys = [
+            term.key for term in (*terms, *defined) if term.key in self._catalogue and not term.qualifiers
+        ]
+        if link.leftover or not terms or len(keys) < len(terms) + len(defined) or link.cues & {"rank"}:
+            return
+        entries = [entry for key in keys for entry in self._catalogue.ingredients(key or "")]
+        is_reported_metric = len(claim.operands) <= max(len(link.periods), 2) and not entries[0].is_line_item
+        for fact in () if is_reported_metric else claim.operands:
+            if not could_be(fact, entries, self._catalogue.values()):
+                yield f'"{fact.label}" may not be the row that the question means.'
 
     def _is_on_page(self, citation: Citation) -> bool:
         return "".join(citation.quote.split()) in "".join(self._page(citation).split())
@@ -117,13 +137,23 @@ def _miscomputed(claim: Claim, link: Link) -> Iterator[str]:
         yield "The calculation does not give the result stated."
     given = printed | {abs(each.value) for each in find_quantities(link.question)}
     numbers = [each for step in program for each in step.arguments if isinstance(each, Decimal)]
-    if any(abs(n) not in given and abs(n) > _LARGEST_CONSTANT and n.normalize().as_tuple().digits != (1,) for n in numbers):
+    if any(
+        abs(n) not in given and abs(n) > _LARGEST_CONSTANT and n.normalize().as_tuple().digits != (1,)
+        for n in numbers
+    ):
         yield "The calculation uses a number that is on no page."
 
 
 def _unmet(claim: Claim, link: Link) -> list[Word]:
-    evidence = frozenset().union(*map(context, claim.operands), *(stems(words(c.quote)) for c in claim.citations))
-    return [w for w in link.leftover if w.word not in claim.accounts_for and not (choices(w.word) & evidence or is_idle(w.word) and len(link.leftover) > 1)]
+    evidence = frozenset().union(
+        *map(context, claim.operands), *(stems(words(c.quote)) for c in claim.citations)
+    )
+    return [
+        w
+        for w in link.leftover
+        if w.word not in claim.accounts_for
+        and not (choices(w.word) & evidence or (is_idle(w.word) and len(link.leftover) > 1))
+    ]
 
 
 def _unaccounted(claim: Claim, link: Link) -> Iterator[str]:
@@ -144,7 +174,9 @@ def _wrong_period(claim: Claim, link: Link) -> Iterator[str]:
             ending = [each for each in dated if abs(each.end - period.end) < NEAR]
             if not ending and len(link.companies) == 1:
                 yield f"No figure used is for {company.calendar.name(period)}."
-            elif len(claim.operands) == 1 and dated[0].start and period.start and not is_same(dated[0], period):
+            elif (
+                len(claim.operands) == 1 and dated[0].start and period.start and not is_same(dated[0], period)
+            ):
                 yield f"The figure is for {company.calendar.name(dated[0])}, not {company.calendar.name(period)}."
 
 

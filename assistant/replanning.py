@@ -17,7 +17,10 @@ _TEXT_INSTEAD = {"compare": "verify", "judge": "verify", "rank": "read"}
 def pruned(plan: Sequence[Task]) -> list[Task]:
     """A ranking states its winner's figure, so "and by how much?" needs no task of its own."""
     is_ranking = plan[0].tool == "rank"
-    return [plan[0], *(task for task in plan[1:] if not (is_ranking and task.tool in FIGURE_TOOLS and not task.slots))]
+    return [
+        plan[0],
+        *(task for task in plan[1:] if not (is_ranking and task.tool in FIGURE_TOOLS and not task.slots)),
+    ]
 
 
 def unserved_cues(link: Link, plan: Sequence[Task]) -> list[str]:
@@ -42,7 +45,9 @@ def as_seen_by(task: Task, goal: Task, link: Link, plan: Sequence[Task]) -> Link
     unused = [span for span in link.spans if span.is_a(Kind.CUE, *cues)]
     if task.tool in FIGURE_TOOLS.keys() - {"compare"}:
         unused += [span for span in link.spans if span.kind is Kind.NUMBER]
-    said = (word for span in unused for word in words(link.question[span.start : span.stop]) if word not in FILLER)
+    said = (
+        word for span in unused for word in words(link.question[span.start : span.stop]) if word not in FILLER
+    )
     return replace(link, leftover=(*link.leftover, *(Word(word, word, False) for word in said)))
 
 
@@ -54,14 +59,22 @@ def objection(task: Task, link: Link) -> str | None:
     if task.tool in ("change", "growth") and "gap" in unserved_cues(link, [task]):
         return "The question sets two things against each other, not two periods."
     has_nothing_to_compare = not (is_over_time or link.numbers or link.cues or _has_two_sides(link))
-    if task.tool == "compare" and task.options[0] in ("higher", "lower", "changed") and has_nothing_to_compare:
+    if (
+        task.tool == "compare"
+        and task.options[0] in ("higher", "lower", "changed")
+        and has_nothing_to_compare
+    ):
         return "The question asks whether there was any, not how it moved."
     if task.tool == "rank" and len(task.options) > 1 and not is_over_time:
         return "The question ranks levels, not changes."
     if task.tool == "rank" and len(task.options) == 1 and link.cues & {"change", "growth", "yearly"}:
         return "The question ranks changes, not levels."
-    is_plain = len(link.measures) == len(link.companies) == 1 and not (link.leftover or link.cues or link.earlier)
-    asks_no_more = not (is_over_time or link.years or "trend" in link.markers or link.formats & {"points", "percent"})
+    is_plain = len(link.measures) == len(link.companies) == 1 and not (
+        link.leftover or link.cues or link.earlier
+    )
+    asks_no_more = not (
+        is_over_time or link.years or "trend" in link.markers or link.formats & {"points", "percent"}
+    )
     if is_plain and asks_no_more and task.tool not in {"figure", "explain", "decline", *_YES_NO_TOOLS}:
         return "The question asks for the figure itself."
     return None
@@ -99,4 +112,6 @@ def _has_two_sides(link: Link) -> bool:
 
 
 def _speaks_of_movement(link: Link) -> bool:
-    return bool(link.cues & {"change", "growth", "yearly", "cagr"} or link.direction and "gap" not in link.cues)
+    return bool(
+        link.cues & {"change", "growth", "yearly", "cagr"} or (link.direction and "gap" not in link.cues)
+    )

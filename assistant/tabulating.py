@@ -12,14 +12,17 @@ from ..tools.figures.grid import Cell, Grid, peer_warnings, stitched
 from ..tools.figures.request import Subject
 from ..tools.linker import Company, Link, Measure, When
 from .answer import Status, refusal
-from .gate import Gate
 from .toolbox import Toolbox
 
 _SHAPES = {"growth": values.growth, "change": values.change, "cagr": values.cagr, "average": values.average}
 
 
 def tabulate(
-    toolbox: Toolbox, companies: Sequence[str], metrics: Sequence[str], periods: Sequence[str], statement: str | None
+    toolbox: Toolbox,
+    companies: Sequence[str],
+    metrics: Sequence[str],
+    periods: Sequence[str],
+    statement: str | None,
 ) -> Grid:
     if bool(metrics) == bool(statement):
         raise InputError("Give either metrics or one statement.")
@@ -59,7 +62,14 @@ def _periods(toolbox: Toolbox, company: Company, texts: Sequence[str]) -> list[P
 def _statement(toolbox: Toolbox, company: Company, title: str, periods: Sequence[Period]) -> list[Cell]:
     named = toolbox.linker.link(f"{title} statement").statements or toolbox.linker.link(title).statements
     try:
-        return list(stitched(toolbox.figures, company, min(named, default=title.lower()), periods))
+        return list(
+            stitched(
+                toolbox.figures,
+                company,
+                min(named, default=title.lower()),
+                [company.flow_period(each) for each in periods],
+            )
+        )
     except Missing as missing:
         raise InputError(str(missing)) from None
 
@@ -72,7 +82,7 @@ def _row(toolbox: Toolbox, company: Company, metric: str, periods: Sequence[Peri
     for period in periods:
         dated = replace(link, periods=(When.of(period),))
         try:
-            answer = Gate(toolbox.library).judge(tool(toolbox.request(dated)), dated)
+            answer = toolbox.gate.judge(tool(toolbox.request(dated)), dated)
         except Missing as missing:
             answer = refusal(str(missing))
         yield Cell(

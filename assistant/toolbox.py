@@ -12,6 +12,7 @@ from ..tools.figures import Figures, Missing, Request, ranking, values, verdicts
 from ..tools.linker import Link, Linker
 from ..tools.linker.timing import resolve
 from .answer import MAX_CHARACTERS
+from .gate import Gate
 from .planner import Task
 
 if TYPE_CHECKING:
@@ -49,6 +50,7 @@ class Toolbox:
         self.library = library
         self.linker = Linker(library)
         self.figures = Figures(library, self.linker.catalogue)
+        self.gate = Gate(library, self.linker.catalogue)
 
     @cached_property
     def retriever(self) -> "Retriever":
@@ -79,7 +81,9 @@ class Toolbox:
         if task.tool == "reason":
             pages = list(dict.fromkeys((each.document, each.page) for each in passages))
             claim = self.reasoner.answer(question, pages[:PAGES_TO_REASON_OVER])
-            claim = claim and replace(claim, accounts_for=tuple(w.word for w in link.leftover if not w.narrows))
+            claim = claim and replace(
+                claim, accounts_for=tuple(w.word for w in link.leftover if not w.narrows)
+            )
         elif task.tool == "explain":
             claim = self._explain(link, question, passages)
         else:

@@ -46,14 +46,18 @@ def run(data: Path, assistant: Assistant, details: bool = False) -> Record:
     scored = []
     for asked, _, answer in ask_all(assistant, data):
         if "error" in answer or not isinstance(asked.get("expect"), dict):
-            raise InputError(answer.get("error") or f"Question {answer['id']} in {data.name} has no `expect`.")
+            raise InputError(
+                answer.get("error") or f"Question {answer['id']} in {data.name} has no `expect`."
+            )
         scored.append({**asked, "answer": answer, "outcome": outcome(asked["expect"], answer)})
     if not scored:
         raise InputError(f"{data} has no questions.")
     kinds = sorted({each.get("kind", "all") for each in scored})
     result = {
         **summary(scored),
-        "by_kind": {k: dict(Counter(e["outcome"] for e in scored if e.get("kind", "all") == k)) for k in kinds},
+        "by_kind": {
+            k: dict(Counter(e["outcome"] for e in scored if e.get("kind", "all") == k)) for k in kinds
+        },
     }
     return result | ({"misses": [each for each in scored if each["outcome"] != "correct"]} if details else {})
 
@@ -63,7 +67,10 @@ def summary(scored: Sequence[Record]) -> Record:
     correct = [each for each in scored if each["outcome"] == "correct"]
     numbers = [each for each in correct if each["expect"].get("unit")]
     yes_no = [each for each in scored if each["expect"]["type"] == "yesno"]
-    recalls = [_share([e["outcome"] == "correct" for e in yes_no if e["expect"]["value"] is key]) for key in (True, False)]
+    recalls = [
+        _share([e["outcome"] == "correct" for e in yes_no if e["expect"]["value"] is key])
+        for key in (True, False)
+    ]
     known = [each for each in recalls if each is not None]
     return {
         "questions": len(scored),

@@ -21,7 +21,9 @@ def run(data: Path, assistant: Assistant, details: bool = False) -> dict[str, An
     asked = [json.loads(line) for line in read_lines(data) if line.strip()]
     pairs = [(each, _slots(linker, linker.link(each["question"]))) for each in asked]
     sets = [(set(each[kind]), set(found[kind])) for each, found in pairs for kind in KINDS[:-1]]
-    wrong = [{kind: found[kind] for kind in KINDS if not _same(each[kind], found[kind])} for each, found in pairs]
+    wrong = [
+        {kind: found[kind] for kind in KINDS if not _same(each[kind], found[kind])} for each, found in pairs
+    ]
     result = {
         "questions": len(pairs),
         "slot_accuracy": round(sum(len(a & b) for a, b in sets) / sum(len(a | b) for a, b in sets), 4),

@@ -44,13 +44,21 @@ def add(
     ticker: Annotated[str | None, Option(help="Override the ticker.")] = None,
     form: Annotated[str | None, Option(help="Override the form, such as 10-K.")] = None,
     filed_on: Annotated[str | None, Option(metavar="YYYY-MM-DD", help="Override the filing date.")] = None,
-    period_end: Annotated[str | None, Option(metavar="YYYY-MM-DD", help="Override the period's last day.")] = None,
+    period_end: Annotated[
+        str | None, Option(metavar="YYYY-MM-DD", help="Override the period's last day.")
+    ] = None,
     library: LibraryFolder = None,
     as_json: AsJson = False,
 ) -> None:
     """Add documents to the library."""
     with Assistant(library) as assistant:
-        overrides = {"company": company, "ticker": ticker, "form": form, "filed_on": filed_on, "period_end": period_end}
+        overrides = {
+            "company": company,
+            "ticker": ticker,
+            "form": form,
+            "filed_on": filed_on,
+            "period_end": period_end,
+        }
         report = _added(assistant, paths, overrides)
     _show_documents(report.documents, as_json)
     raise typer.Exit(1 if report.failures else 0)
@@ -81,7 +89,9 @@ def ask(
     question: Annotated[str | None, Argument(help="Leave it out to chat.")] = None,
     files: Annotated[list[Path] | None, Argument(help="Add these, and ask of them.")] = None,
     doc: Documents = None,
-    batch: Annotated[Path | None, Option(metavar="FILE", help="JSON Lines of id, question, history, documents.")] = None,
+    batch: Annotated[
+        Path | None, Option(metavar="FILE", help="JSON Lines of id, question, history, documents.")
+    ] = None,
     sample: Annotated[bool, Option("--sample", help="Ask of the bundled sample report.")] = False,
     steps: Annotated[bool, Option("--steps", help="Show each step as it runs.")] = False,
     llm: Llm = None,
@@ -147,9 +157,15 @@ def facts(
 @app.command()
 def table(
     company: Annotated[list[str] | None, Option("--company", "-c", help="Repeatable. Default: all.")] = None,
-    metric: Annotated[list[str] | None, Option("--metric", "-m", help="A line item, metric or formula. Repeatable.")] = None,
-    period: Annotated[list[str] | None, Option("--period", "-p", help="FY2023, Q2 2024, 2021-2023. Repeatable.")] = None,
-    statement: Annotated[str | None, Option("--statement", "-s", help="income, balance, cash flow, or a note table's title.")] = None,
+    metric: Annotated[
+        list[str] | None, Option("--metric", "-m", help="A line item, metric or formula. Repeatable.")
+    ] = None,
+    period: Annotated[
+        list[str] | None, Option("--period", "-p", help="FY2023, Q2 2024, 2021-2023. Repeatable.")
+    ] = None,
+    statement: Annotated[
+        str | None, Option("--statement", "-s", help="income, balance, cash flow, or a note table's title.")
+    ] = None,
     library: LibraryFolder = None,
     as_json: AsJson = False,
 ) -> None:

@@ -38,7 +38,9 @@ def answers(
 
 
 @app.command()
-def linker(data: Data, misses: Misses = False, library: LibraryFolder = None, as_json: AsJson = False) -> None:
+def linker(
+    data: Data, misses: Misses = False, library: LibraryFolder = None, as_json: AsJson = False
+) -> None:
     """Score the companies, periods, measures and numbers found in a file of labelled questions."""
     with Assistant(library) as assistant:
         _run("linker", as_json, data, assistant, misses)
@@ -61,7 +63,9 @@ def search(data: Data, library: LibraryFolder = None, as_json: AsJson = False) -
 @app.command()
 def routing(
     data: Data,
-    baselines: Annotated[bool, Option(help="Also score a few-shot prompt and an embedding classifier.")] = True,
+    baselines: Annotated[
+        bool, Option(help="Also score a few-shot prompt and an embedding classifier.")
+    ] = True,
     llm: Llm = None,
     library: LibraryFolder = None,
     as_json: AsJson = False,
@@ -83,7 +87,9 @@ def identity(
 @app.command()
 def tables(
     data: Data,
-    printed: Annotated[Path | None, Option(metavar="DIR", help="Also score Chromium's PDFs, kept in DIR.")] = None,
+    printed: Annotated[
+        Path | None, Option(metavar="DIR", help="Also score Chromium's PDFs, kept in DIR.")
+    ] = None,
     misses: Misses = False,
     as_json: AsJson = False,
 ) -> None:

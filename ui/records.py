@@ -33,7 +33,10 @@ def fact(each: Fact) -> Record:
         "end": end,
         "table": each.table and each.table.title,
         "statement": each.table and each.table.statement,
-        **{name: getattr(each, name) for name in ("parents", "columns", "entity", "printed", "confidence", "ocr")},
+        **{
+            name: getattr(each, name)
+            for name in ("parents", "columns", "entity", "printed", "confidence", "ocr")
+        },
     }
 
 

@@ -76,7 +76,9 @@ def answer(each: Answer) -> None:
 
 
 def passage(each: Passage) -> None:
-    out.print(Text.assemble(plain(f"{each.document}, page {each.page}", "cyan"), plain(f"  {each.section}", "dim")))
+    out.print(
+        Text.assemble(plain(f"{each.document}, page {each.page}", "cyan"), plain(f"  {each.section}", "dim"))
+    )
     out.print(Padding(plain(each.text.strip()), (0, 0, 1, 2)))
 
 
@@ -106,7 +108,11 @@ def grid(table: "Grid") -> None:
     }
     body = [[*key, *(cells.get(period, "") for period in periods), cited[key]] for key, cells in rows.items()]
     _table(["Company", "Figure", *periods, "Sources"], body, numbers=range(2, 2 + len(periods)))
-    flagged = (cell.text for cell in table.cells if cell.text and (cell.value is None or cell.needs_review or "restated" in cell.text))
+    flagged = (
+        cell.text
+        for cell in table.cells
+        if cell.text and (cell.value is None or cell.needs_review or "restated" in cell.text)
+    )
     for message in dict.fromkeys(flagged):
         warn(message)
 

@@ -99,7 +99,9 @@ class Catalogue(Mapping[str, Entry]):
         """A formula in the entries' names."""
 
         def name(term: formulas.Term) -> str:
-            return " ".join([*term.qualifiers, self[term.key].name if term.key in self else term.key or ""]).strip()
+            return " ".join(
+                [*term.qualifiers, self[term.key].name if term.key in self else term.key or ""]
+            ).strip()
 
         return formulas.write(formula, name)
 
@@ -133,4 +135,6 @@ def _entry(key: str, table: dict[str, Any]) -> Entry:
     if not (table.get("formula") or (table.get("statement") and table.get("labels"))):
         raise InputError(f"Catalogue entry {key} needs a formula, or a statement and labels.")
     values: dict[str, Any] = {name: tuple(v) if isinstance(v, list) else v for name, v in table.items()}
-    return Entry(key, **values | ({"statement": Statement(table["statement"])} if "statement" in table else {}))
+    return Entry(
+        key, **values | ({"statement": Statement(table["statement"])} if "statement" in table else {})
+    )

@@ -25,7 +25,9 @@ def is_kind_of_part(word: str) -> bool:
     return word in _PARTS
 
 
-def breakdowns(query: Query, kinds: Sequence[str], filing: Filing, period: Period, whole: Decimal | None) -> list[Breakdown]:
+def breakdowns(
+    query: Query, kinds: Sequence[str], filing: Filing, period: Period, whole: Decimal | None
+) -> list[Breakdown]:
     """Best first. One that adds up to the company's own figure, in a table of the right kind, scores 1."""
     groups: dict[tuple[object, ...], tuple[float, dict[str, Fact]]] = {}
     for fact in filing.facts_for(period):
@@ -63,7 +65,11 @@ def _placings(query: Query, fact: Fact) -> Iterator[tuple[float, tuple[object, .
     place = ("rows", table.number, fact.parents, fact.columns)
     if any(_is_named(query, each) for each in (*fact.parents, *fact.columns)):
         yield 1, place, fact.label
-    elif any(name and name <= wording(text).every for name in query.names or [query.free] for text in (table.title, table.caption)):
+    elif any(
+        name and name <= wording(text).every
+        for name in query.names or [query.free]
+        for text in (table.title, table.caption)
+    ):
         yield 0.9, place, fact.label
 
 

@@ -40,7 +40,9 @@ class Evaluation:
         match formula:
             case Number(value, unit, assumed):
                 figure = number(value, unit)
-                return figure.noting(f"{write_quantity(value, unit)} is your assumption.") if assumed else figure
+                return (
+                    figure.noting(f"{write_quantity(value, unit)} is your assumption.") if assumed else figure
+                )
             case At(argument, Period() as fixed):
                 return self.value(argument, fixed)
             case At(argument, mention):
@@ -80,7 +82,9 @@ class Evaluation:
             return figure.in_unit(DAYS) if entry.unit == DAYS else figure
         if entry is None or term.qualifiers:
             return self._by_wording(term, entry, period)
-        return self._line_item(term, entry, period) if entry.is_line_item else self._metric(term, entry, period)
+        return (
+            self._line_item(term, entry, period) if entry.is_line_item else self._metric(term, entry, period)
+        )
 
     def _line_item(self, term: Term, entry: Entry, period: Period) -> Figure:
         period = self.company.flow_period(period)
@@ -94,7 +98,9 @@ class Evaluation:
                 pass
         if not (term.optional or entry.adds_up) and (figure := self.printed(term, entry, period)):
             return figure
-        if not term.optional and (figure := reading.from_meaning(entry, period, self.filings, self.catalogue)):
+        if not term.optional and (
+            figure := reading.from_meaning(entry, period, self.filings, self.catalogue)
+        ):
             return figure
         if term.optional and reading.has_statement(entry, period, self.filings):
             return number(0).noting(f"The statements show no {entry.name}, so none is counted.")
@@ -111,7 +117,9 @@ class Evaluation:
             return self._by_formula(term, entry, period)
         except Missing:
             if (figure := self.printed(term, entry, period)) and figure.confidence > 0.55:
-                return replace(figure, confidence=min(figure.confidence, 0.8)).noting("As the company reports it.")
+                return replace(figure, confidence=min(figure.confidence, 0.8)).noting(
+                    "As the company reports it."
+                )
             raise
 
     def _by_formula(self, term: Term, entry: Entry, period: Period) -> Figure:
@@ -125,11 +133,17 @@ class Evaluation:
                 figure = self.value(formula, period)
             except Missing:
                 figure = self.value(closing(formula), period)
-                figure = figure.doubting("The opening balance is not in the library, so the closing one is used.")
+                figure = figure.doubting(
+                    "The opening balance is not in the library, so the closing one is used."
+                )
         if entry.approximate:
-            figure = figure.doubting(f"No {entry.name} is printed, so it is approximated as {self.catalogue.said(formula)}.")
+            figure = figure.doubting(
+                f"No {entry.name} is printed, so it is approximated as {self.catalogue.said(formula)}."
+            )
         elif entry.is_line_item and len(figure.operands) > 1:
-            figure = figure.noting(f"No {entry.name} is printed, so it is computed from {len(figure.operands)} rows.")
+            figure = figure.noting(
+                f"No {entry.name} is printed, so it is computed from {len(figure.operands)} rows."
+            )
         return figure.in_unit(entry.unit)
 
     def _by_wording(self, term: Term, entry: Entry | None, period: Period) -> Figure:
@@ -140,13 +154,21 @@ class Evaluation:
                 computed = self._by_formula(term, entry, period)
             except Missing:
                 computed = None
+            if computed and len(computed.operands) < 2:
+                computed = None  # The words led every operand to the same row.
             figure = max(filter(None, [figure, computed]), key=lambda each: each.confidence, default=None)
         if figure is None:
             raise self._missing(" ".join([*term.qualifiers, *([entry.name] if entry else [])]), period)
         return figure
 
     def printed(self, term: Term, entry: Entry | None, period: Period) -> Figure | None:
-        query = query_for(entry, term.qualifiers, term.text, term.unit or (None if entry else self.basis.unit), self.basis.said)
+        query = query_for(
+            entry,
+            term.qualifiers,
+            term.text,
+            term.unit or (None if entry else self.basis.unit),
+            self.basis.said,
+        )
         return reading.from_wording(query, entry, self.company.flow_period(period), self.filings)
 
     def _is_bank(self, period: Period) -> bool:
@@ -156,7 +178,9 @@ class Evaluation:
 
     def _missing(self, what: str, period: Period) -> Missing:
         when = self.company.calendar.name(period)
-        return Missing(f"{self.company.owner} documents report no {what} {'for' if period.start else 'at'} {when}.")
+        return Missing(
+            f"{self.company.owner} documents report no {what} {'for' if period.start else 'at'} {when}."
+        )
 
 
 def _narrowed(formula: Formula, term: Term) -> Formula:

@@ -15,7 +15,7 @@ OPERATIONS = {"+": "add", "-": "subtract", "*": "multiply", "/": "divide", "^": 
 _T = TypeVar("_T")
 
 
-class Missing(Exception):  # noqa: N818
+class Missing(Exception):
     """The documents do not give this. `is_final` says that no other tool could find it either."""
 
     def __init__(self, reason: str, is_final: bool = False) -> None:
@@ -47,7 +47,9 @@ class Figure:
         return replace(self, notes=_distinct([*self.notes, note]))
 
     def doubting(self, doubt: str, confidence: float = 0.6) -> "Figure":
-        return replace(self, doubts=_distinct([*self.doubts, doubt]), confidence=min(self.confidence, confidence))
+        return replace(
+            self, doubts=_distinct([*self.doubts, doubt]), confidence=min(self.confidence, confidence)
+        )
 
     def in_unit(self, unit: str | None) -> "Figure":
         """A ratio as a percent or as days, or a percent as a ratio. Any other unit stays as it is."""
@@ -69,7 +71,9 @@ def chained(operation: str, figures: Sequence[Figure]) -> tuple[dsl.Step, ...]:
     for figure in figures:
         offset = len(steps)
         for step in figure.steps:
-            moved = (dsl.Reference(a.step + offset) if isinstance(a, dsl.Reference) else a for a in step.arguments)
+            moved = (
+                dsl.Reference(a.step + offset) if isinstance(a, dsl.Reference) else a for a in step.arguments
+            )
             steps.append(dsl.Step(step.operation, tuple(moved)))
         arguments.append(dsl.Reference(len(steps) - 1) if figure.steps else figure.value)
     return (*steps, dsl.Step(operation, tuple(arguments)))
@@ -130,7 +134,9 @@ def surest(attempts: Iterable[Callable[[], Figure]]) -> Figure:
 
 
 def unit_of(operator: str, left: str | None, right: str | None) -> str | None:
-    currencies = sorted({unit[:3] for unit in (left, right) if unit and (is_money(unit) or is_per_share(unit))})
+    currencies = sorted(
+        {unit[:3] for unit in (left, right) if unit and (is_money(unit) or is_per_share(unit))}
+    )
     if len(currencies) > 1:
         reason = f"The figures are in {' and '.join(currencies)}, and Tieout does not convert currencies."
         raise Missing(reason, is_final=True)

@@ -49,7 +49,9 @@ class Figures:
         ]
         best = max((figure.confidence for _, figure in found), default=0)
         if best < 0.9:
-            around = [d for d in company.documents if d not in documents and _is_within(d, period, _SELECTED_DATA)]
+            around = [
+                d for d in company.documents if d not in documents and _is_within(d, period, _SELECTED_DATA)
+            ]
             try:
                 mixed = self.evaluation(company, [*documents, *around], basis).value(formula, period)
                 if mixed.confidence > best + _AS_SURE:
@@ -101,13 +103,18 @@ class Figures:
             printed: dict[Period, Figure] = {}
             for each, period in ((s, p) for s in statements for p in s.periods(entry.statement)):
                 value = each.find(entry, period)
-                if value and abs(printed.setdefault(period, value).value - value.value) > abs(value.value) / 200:
+                if (
+                    value
+                    and abs(printed.setdefault(period, value).value - value.value) > abs(value.value) / 200
+                ):
                     return figure.doubting(
                         f"The figures come from different filings, and {entry.name} for "
                         f"{company.calendar.name(period)} was restated between them."
                     )
         if any(term.qualifiers or not term.key for term in terms(formula)):
-            return figure.noting("The figures come from different filings; segments may have been recast between them.")
+            return figure.noting(
+                "The figures come from different filings; segments may have been recast between them."
+            )
         return figure
 
 

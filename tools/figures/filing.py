@@ -15,7 +15,9 @@ _A_WEEK_OR_SO = timedelta(days=9)
 def is_same(printed: Period, asked: Period) -> bool:
     """A month-end stands for any 52/53-week date near it; another day is meant to within a week."""
     is_month_end = (asked.end + timedelta(days=1)).day == 1
-    return printed.months == asked.months and abs(printed.end - asked.end) < (NEAR if is_month_end else _A_WEEK_OR_SO)
+    return printed.months == asked.months and abs(printed.end - asked.end) < (
+        NEAR if is_month_end else _A_WEEK_OR_SO
+    )
 
 
 def printed_as(asked: Period, periods: Iterable[Period]) -> Period | None:

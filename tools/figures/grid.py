@@ -64,7 +64,10 @@ def stitched(figures: Figures, company: Company, title: str, periods: Sequence[P
     rows: dict[tuple[str, ...], dict[Period, Fact]] = {}
     names: dict[tuple[str, ...], str] = {}
     for period in sorted(periods, key=lambda each: each.end, reverse=True):
-        printed = (_cells(figures.filing(each).facts_for(period), title, period) for each in _latest_first(company, period))
+        printed = (
+            _cells(figures.filing(each).facts_for(period), title, period)
+            for each in _latest_first(company, period)
+        )
         previous: tuple[str, ...] = ()
         for fact in next(filter(None, printed), []):
             key = tuple(" ".join(words(each)) for each in (*fact.parents[-1:], fact.label, *fact.columns))
@@ -75,7 +78,9 @@ def stitched(figures: Figures, company: Company, title: str, periods: Sequence[P
                 order.insert(order.index(previous) + 1 if previous else 0, key)
                 rows = {each: rows.get(each, {}) for each in order}
                 name = ", ".join([fact.label, *fact.columns])
-                names[key] = name if name not in names.values() else f"{name} ({(fact.parents or [len(names)])[-1]})"
+                names[key] = (
+                    name if name not in names.values() else f"{name} ({(fact.parents or [len(names)])[-1]})"
+                )
             rows[key][period], previous = fact, key
     if not rows:
         raise Missing(f'{company.owner} documents have no table like "{title}" for those periods.')
@@ -83,14 +88,23 @@ def stitched(figures: Figures, company: Company, title: str, periods: Sequence[P
         for period in sorted(periods, key=lambda each: each.end):
             cell = Cell(company.name, names[key], company.calendar.name(period))
             if fact := facts.get(period):
-                cell = cell._replace(value=fact.value, unit=fact.unit, citations=(fact.citation,), needs_review=fact.confidence < 0.7)
+                cell = cell._replace(
+                    value=fact.value,
+                    unit=fact.unit,
+                    citations=(fact.citation,),
+                    needs_review=fact.confidence < 0.7,
+                )
             yield cell
 
 
 def _latest_first(company: Company, period: Period) -> list[Document]:
     near = [d for d in company.documents if 0 <= ((d.period_end or date.min) - period.end).days + 28 < 800]
     is_year = period.months == 12
-    return sorted(near, key=lambda d: (d.is_filing, (company.calendar.locate(d.period_end or date.min)[1] == 4) == is_year), reverse=True)
+    return sorted(
+        near,
+        key=lambda d: (d.is_filing, (company.calendar.locate(d.period_end or date.min)[1] == 4) == is_year),
+        reverse=True,
+    )
 
 
 def _cells(facts: Sequence[Fact], title: str, period: Period) -> list[Fact]:
@@ -99,7 +113,9 @@ def _cells(facts: Sequence[Fact], title: str, period: Period) -> list[Fact]:
     if best is None or not _likeness(best, title)[0]:
         return []
     cells = [fact for fact in facts if fact.table == best and fact.period]
-    if best.statement not in (None, Statement.BALANCE) and not any(is_same(f.period or period, period) for f in cells):
+    if best.statement not in (None, Statement.BALANCE) and not any(
+        is_same(f.period or period, period) for f in cells
+    ):
         return []
     if best.statement is not Statement.BALANCE and best.statement and len({f.row for f in cells}) < 4:
         return []

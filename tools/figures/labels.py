@@ -1,11 +1,12 @@
 """Whether a printed label is one of a line item's."""
 
 import re
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterable, Iterator, Sequence
 from functools import cache, lru_cache
 from typing import NamedTuple
 
 from ...core.catalogue import Entry
+from ...core.evidence import Fact
 from ...core.words import words
 
 NOISE = frozenset(
@@ -16,7 +17,9 @@ NOISE = frozenset(
 )
 _BRACKETS = re.compile(r"\([^()]*\)?")
 # What follows these says how the figure was measured, not what it is.
-_TAIL = re.compile(r"(?i)(?<=\w\b)[,:;\s—–-]+(?:(net) of|less|excluding|exclusive of|including \$|at cost|at fair)\b.*")
+_TAIL = re.compile(
+    r"(?i)(?<=\w\b)[,:;\s—–-]+(?:(net) of|less|excluding|exclusive of|including \$|at cost|at fair)\b.*"
+)
 
 
 class Label(NamedTuple):
@@ -43,6 +46,10 @@ class Rule(NamedTuple):
     may_add: frozenset[str] | None
     unless: frozenset[str]
 
+    @property
+    def words(self) -> frozenset[str]:
+        return frozenset(word for pattern in self.patterns for choice in pattern for word in choice)
+
     def matches(self, label: Label, names: frozenset[str]) -> Iterator[tuple[int, int]]:
         """For each pattern that the label meets, its rank and the count of other words. `names` are the company's own words."""
         if label.said & self.unless:
@@ -53,6 +60,20 @@ class Rule(NamedTuple):
                 others = label.said.difference(NOISE, names, *pattern)
                 if self.may_add is None or others <= self.may_add:
                     yield rank, len(others)
+
+
+def could_be(fact: Fact, entries: Sequence[Entry], others: Iterable[Entry]) -> bool:
+    """A second opinion on a row: it has the key words of one of these line items, and is not plainly another."""
+    own = read_label(fact.label)
+    if fact.concept or any(any(rule_of(entry).matches(own, frozenset())) for entry in entries):
+        return True
+    said = set(words(" ".join([fact.label, *fact.parents]))) | {"total", "net", "attributable"}
+    rules = (rule_of(each) for each in others if fact.table and each.statement is fact.table.statement)
+    is_another = not fact.parents and any(
+        rule.may_add is not None and any(rule.matches(own, frozenset())) for rule in rules
+    )
+    patterns = (pattern for entry in entries for pattern in rule_of(entry).patterns)
+    return not is_another and any(all(choice & said for choice in pattern) for pattern in patterns)
 
 
 @cache

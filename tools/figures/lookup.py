@@ -26,7 +26,9 @@ def stems(said: Iterable[str]) -> frozenset[str]:
     return frozenset(map(stem, said))
 
 
-_NOISE = stems(NOISE) | stems(words("segment business division unit region reportable amount worldwide as with its our"))
+_NOISE = stems(NOISE) | stems(
+    words("segment business division unit region reportable amount worldwide as with its our")
+)
 NARROWING = stems(words(THESAURUS["narrowing"]))
 _ALIKE = {word: group for text in THESAURUS["groups"] for group in [stems(words(text))] for word in group}
 
@@ -48,7 +50,11 @@ class Match(NamedTuple):
 
 
 def query_for(
-    entry: Entry | None, qualifiers: Sequence[str], typed: str = "", unit: str | None = None, free: Sequence[str] = ()
+    entry: Entry | None,
+    qualifiers: Sequence[str],
+    typed: str = "",
+    unit: str | None = None,
+    free: Sequence[str] = (),
 ) -> Query:
     needs = tuple(choices(word) for word in qualifiers if not is_idle(word))
     known = stems(free).union(*needs)
@@ -63,7 +69,11 @@ def _names(entry: Entry) -> tuple[frozenset[str], ...]:
     """A lone "profit" or "earnings" in a title says too little, unless it is a whole label too."""
     phrases = [words(phrase) for pattern in (entry.name, *entry.synonyms) for phrase in spellings(pattern)]
     labels = {word for pattern in rule_of(entry).patterns if len(pattern) == 1 for word in pattern[0]}
-    telling = (said for said in phrases if len(said) > 1 or said[0] in labels or len(said[0]) < 5 or not labels and not entry.is_line_item)
+    telling = (
+        said
+        for said in phrases
+        if len(said) > 1 or said[0] in labels or len(said[0]) < 5 or (not labels and not entry.is_line_item)
+    )
     return tuple(dict.fromkeys(stems(said) - (_NOISE - {"net"}) for said in telling))
 
 
@@ -131,10 +141,14 @@ def naming(query: Query, text: str, free: frozenset[str]) -> frozenset[str] | No
     said = wording(text)
     if query.entry and query.entry.is_line_item:
         label = read_label(text)
-        rest = label._replace(said=frozenset(w for w in label.said if not any(stem(w) in n for n in query.qualifiers)))
+        rest = label._replace(
+            said=frozenset(w for w in label.said if not any(stem(w) in n for n in query.qualifiers))
+        )
         names = frozenset(word for word in label.said if stem(word) in free or is_idle(word))
-        if any(True for _ in rule_of(query.entry).matches(rest, names)):
-            return said.said
+        rule = rule_of(query.entry)
+        if any(rule.matches(rest, names)):
+            is_open = rule.may_add is None and query.entry.adds_up
+            return stems(rule.words & label.said) if is_open else said.said
         if not query.qualifiers:
             return None
     return max((name for name in query.names if name and name <= said.every), key=len, default=None)
@@ -154,7 +168,9 @@ def _score(query: Query, fact: Fact, free: frozenset[str]) -> float:
     if query.entry:
         places = [(0, text) for text in (fact.label, *fact.parents[::-1], *fact.columns)]
         places = [*places, (0.06, title), (0.16, caption)] if query.qualifiers else places[:1]
-        named = next(((d, name) for d, text in places if (name := naming(query, text, free)) is not None), None)
+        named = next(
+            ((d, name) for d, text in places if (name := naming(query, text, free)) is not None), None
+        )
         if named is None:
             return 0
         # A caption that mentions a segment does not make every row that segment's.
@@ -164,10 +180,19 @@ def _score(query: Query, fact: Fact, free: frozenset[str]) -> float:
         return 0
     known = free.union(_dates(fact.period.end) if fact.period else ())
     odd = _oddness(fact, label, above, wording(title), known) if fact.table else _prose_oddness(label, known)
-    return 1 - max(distances) - 0.14 * unmet - odd - 0.1 * (fact.unit == PERCENT and query.unit is None) - 0.1 * (not fact.value)
+    return (
+        1
+        - max(distances)
+        - 0.14 * unmet
+        - odd
+        - 0.1 * (fact.unit == PERCENT and query.unit is None)
+        - 0.1 * (not fact.value)
+    )
 
 
-def _oddness(fact: Fact, label: Wording, above: Sequence[Wording], title: Wording, known: frozenset[str]) -> float:
+def _oddness(
+    fact: Fact, label: Wording, above: Sequence[Wording], title: Wording, known: frozenset[str]
+) -> float:
     """How much the cell's own wording says that the question does not."""
     parents, columns = above[: len(fact.parents)], above[len(fact.parents) :]
     is_bare_total = not label.said - _NOISE

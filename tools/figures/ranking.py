@@ -27,7 +27,9 @@ def rank(request: Request, extreme: str, by: str = "") -> Claim:
     kinds = [word.word for word in link.leftover if is_kind_of_part(word.word)]
     if len(sides) > 1:
         entrants = {_side_name(request, side, sides): _measured(request, side, by) for side in sides}
-    elif not kinds and (len(periods := request.series(sides[0])) > 2 or "year" in link.masked.lower().split()[:3]):
+    elif not kinds and (
+        len(periods := request.series(sides[0])) > 2 or "year" in link.masked.lower().split()[:3]
+    ):
         periods = periods if len(periods) > 1 else request.series(sides[0], values.USUAL_YEARS)
         entrants = {sides[0].company.calendar.name(p): _measured(request, sides[0], by, p) for p in periods}
     elif not kinds and len(request.sides()) > 1:
@@ -38,7 +40,11 @@ def rank(request: Request, extreme: str, by: str = "") -> Claim:
     for figure in entrants.values():
         calculate("-", figure, next(iter(entrants.values())))  # Refuses figures in different currencies.
     (winner, best), *rest = sorted(entrants.items(), key=lambda pair: pair[1].value, reverse=extreme == "max")
-    what = " ".join(filter(None, [request.name(replace(sides[0], qualifiers=())) if len(link.measures) < 2 else "figure", by]))
+    what = " ".join(
+        filter(
+            None, [request.name(replace(sides[0], qualifiers=())) if len(link.measures) < 2 else "figure", by]
+        )
+    )
     others = listed([f"{name} {request.show(figure)}" for name, figure in rest[:_SHOWN]])
     text = f"{winner} had the {'highest' if extreme == 'max' else 'lowest'} {what}: {request.show(best)}."
     claim = request.claim(text, merged([best, *(figure for _, figure in rest)]), sides)
@@ -76,7 +82,9 @@ def parts(request: Request, subject: Subject, kinds: Sequence[str], by: str = ""
     found: list[tuple[Breakdown, dict[str, Figure]]] = []
     for document in (each for each in request.link.documents if each in subject.company.documents):
         filing = request.figures.filing(document)
-        before = {each.key: each.parts for each in breakdowns(query, kinds, filing, first, None)} if by else {}
+        before = (
+            {each.key: each.parts for each in breakdowns(query, kinds, filing, first, None)} if by else {}
+        )
         for each in breakdowns(query, kinds, filing, last, whole):
             figures = {name: Figure.of(fact, confidence=each.score) for name, fact in each.parts.items()}
             if by:
@@ -84,10 +92,16 @@ def parts(request: Request, subject: Subject, kinds: Sequence[str], by: str = ""
                 figures = {n: _moved(Figure.of(bases[n]), f, by) for n, f in figures.items() if n in bases}
             found += [(each, figures)] * (len(figures) > 1)
     if not found:
-        raise Missing(f"No table in {subject.company.owner} documents splits {request.name(subject)} that way.")
+        raise Missing(
+            f"No table in {subject.company.owner} documents splits {request.name(subject)} that way."
+        )
     best, figures = max(found, key=lambda pair: round(pair[0].score, 2))
     names = {words(name) for name in figures}
-    rivals = [each for each, _ in found if each.score > best.score - 0.03 and names.isdisjoint(map(words, each.parts))]
+    rivals = [
+        each
+        for each, _ in found
+        if each.score > best.score - 0.03 and names.isdisjoint(map(words, each.parts))
+    ]
     if rivals:
         doubt = f"Another table splits it differently, into {listed(list(rivals[0].parts)[:3])}."
         return {name: figure.doubting(doubt) for name, figure in figures.items()}

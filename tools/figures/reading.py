@@ -39,20 +39,28 @@ def from_statement(entry: Entry, period: Period, filings: Sequence[Filing]) -> F
     return None
 
 
-def from_meaning(entry: Entry, period: Period, filings: Sequence[Filing], catalogue: Catalogue) -> Figure | None:
+def from_meaning(
+    entry: Entry, period: Period, filings: Sequence[Filing], catalogue: Catalogue
+) -> Figure | None:
     """The statement row whose unlisted label means most nearly the same."""
     others = [each for each in catalogue.values() if each.statement is entry.statement and each != entry]
     for filing in filings:
         printed = printed_as(as_stated(entry, period), filing.statements.periods(entry.statement))
         if printed and (rows := filing.statements.unclaimed(entry, printed, others)):
             name, *labels = encoder().encode([entry.name, *(row.operands[0].label for row in rows)])
-            likeness, best = max(zip((float(name @ each) for each in labels), rows, strict=True), key=itemgetter(0))
+            likeness, best = max(
+                zip((float(name @ each) for each in labels), rows, strict=True), key=itemgetter(0)
+            )
             if likeness >= _ALIKE_IN_MEANING:
-                return best.doubting(f'"{best.operands[0].label}" was taken to be {entry.name}.', 0.65 * likeness)
+                return best.doubting(
+                    f'"{best.operands[0].label}" was taken to be {entry.name}.', 0.65 * likeness
+                )
     return None
 
 
-def derived(entry: Entry, period: Period, filings: Sequence[Filing], calendar: FiscalCalendar) -> Figure | None:
+def derived(
+    entry: Entry, period: Period, filings: Sequence[Filing], calendar: FiscalCalendar
+) -> Figure | None:
     """Q4 is the year less nine months; the trailing year is a year, plus this year to date, less last.
 
     Each is a shortest walk from the period's first quarter-end to its last, over the periods printed.
@@ -63,7 +71,9 @@ def derived(entry: Entry, period: Period, filings: Sequence[Filing], calendar: F
     def ends(each: Period) -> tuple[tuple[int, int], tuple[int, int]]:
         return calendar.locate((each.start or date.min) - timedelta(days=1)), calendar.locate(each.end)
 
-    printed = [each for filing in filings for each in filing.statements.periods(entry.statement) if each.start]
+    printed = [
+        each for filing in filings for each in filing.statements.periods(entry.statement) if each.start
+    ]
     origin, goal = ends(period)
     if abs(calendar.quarter(*goal).end - period.end) > timedelta(days=27) or period.months % 3:
         return None
@@ -89,7 +99,9 @@ def derived(entry: Entry, period: Period, filings: Sequence[Filing], calendar: F
     return figure
 
 
-def from_wording(query: Query, entry: Entry | None, period: Period, filings: Sequence[Filing]) -> Figure | None:
+def from_wording(
+    query: Query, entry: Entry | None, period: Period, filings: Sequence[Filing]
+) -> Figure | None:
     """The best-worded figure anywhere in the filings, doubted if another is worded as well."""
     matches = [
         _weighed(match, query, entry, period)
@@ -101,14 +113,20 @@ def from_wording(query: Query, entry: Entry | None, period: Period, filings: Seq
         return None
     best = max(matches, key=lambda match: round(match.score, 2))
     fact = best.fact
-    near = [m.fact for m in matches if m.score > best.score - _TOO_CLOSE_TO_CALL and m.fact.document == fact.document]
+    near = [
+        m.fact
+        for m in matches
+        if m.score > best.score - _TOO_CLOSE_TO_CALL and m.fact.document == fact.document
+    ]
     rivals = [each for each in near if not agree(each, fact)]
     is_cost = entry is not None and entry.sign == "cost"
     figure = Figure.of(fact, abs(fact.value) if is_cost else None, min(best.score, 0.97))
     if len(rivals) * 2 >= len(near):
         other = write_quantity(rivals[0].value, rivals[0].unit)
         return figure.doubting(f'"{rivals[0].label}" on page {rivals[0].page} fits as well, and is {other}.')
-    return figure if best.score >= 0.7 else figure.doubting(f'The nearest wording found is "{describe(fact)}".')
+    return (
+        figure if best.score >= 0.7 else figure.doubting(f'The nearest wording found is "{describe(fact)}".')
+    )
 
 
 def _weighed(match: Match, query: Query, entry: Entry | None, period: Period) -> Match:
@@ -120,20 +138,27 @@ def _weighed(match: Match, query: Query, entry: Entry | None, period: Period) ->
     if entry and entry.is_line_item and not query.qualifiers:
         # The statement's own rows have been tried by stricter rules, and so have their parts.
         is_tried = fact.table is not None and fact.table.statement is entry.statement
-        is_doubtful = entry.within or fact.columns or not fact.table or (fact.parents and entry.unit == "money")
+        is_doubtful = (
+            entry.within or fact.columns or not fact.table or (fact.parents and entry.unit == "money")
+        )
         score -= 1 if is_tried else 0 if _speaks_for_company(fact) else 0.35 if is_doubtful else 0.2
     return Match(score, fact)
 
 
 def _speaks_for_company(fact: Fact) -> bool:
     """Outside the statements, a row called "Net sales" may be a segment's or an investee's."""
-    return fact.table is not None and bool(fact.table.statement or _WHOLE_COMPANY.intersection(words(fact.table.title)))
+    return fact.table is not None and bool(
+        fact.table.statement or _WHOLE_COMPANY.intersection(words(fact.table.title))
+    )
 
 
 def agree(one: Fact, other: Fact) -> bool:
     """Equal but for sign, within the coarser one's rounding."""
-    last_digit = max(int(fact.value.scaleb(-fact.scale).normalize().as_tuple().exponent) + fact.scale for fact in (one, other))
-    return abs(abs(one.value) - abs(other.value)) <= min(10 ** last_digit / 2, float(abs(one.value)) / 50)
+    last_digit = max(
+        int(fact.value.scaleb(-fact.scale).normalize().as_tuple().exponent) + fact.scale
+        for fact in (one, other)
+    )
+    return abs(abs(one.value) - abs(other.value)) <= min(10**last_digit / 2, float(abs(one.value)) / 50)
 
 
 def describe(fact: Fact) -> str:

@@ -24,6 +24,7 @@ from .reading import describe
 
 MOST_FIGURES = 60
 _GUESSED = 0.65
+_SURE_GUESS = 0.8
 Shape = Callable[[Formula], Formula]
 
 
@@ -69,7 +70,9 @@ class Request:
             for measure in link.measures or [None]
         ]
         if len(found) > MOST_FIGURES:
-            raise Missing(f"That is more than {MOST_FIGURES} figures. Ask for a table instead.", is_final=True)
+            raise Missing(
+                f"That is more than {MOST_FIGURES} figures. Ask for a table instead.", is_final=True
+            )
         return found
 
     def sides(self) -> list[Subject]:
@@ -102,7 +105,9 @@ class Request:
         return bool(self.link.leftover and period and period.end - NEAR > latest)
 
     def _years_ahead(self, company: Company) -> list[Word]:
-        mentions = [when.mention for when in self.link.periods if when.mention and self._is_ahead(when, company)]
+        mentions = [
+            when.mention for when in self.link.periods if when.mention and self._is_ahead(when, company)
+        ]
         return [Word(year, year, True) for each in mentions for year in [str(each.year or each.date_year)]]
 
     def periods(self, subject: Subject, at_least: int = 1) -> list[Period]:
@@ -111,7 +116,9 @@ class Request:
         asked = [when for when in link.periods if not self._is_ahead(when, company)]
         if not asked:
             asked = [span.value for span in link.spans if span.kind is Kind.SOURCE] or [self._latest(subject)]
-        found = sorted({p for when in asked if (p := resolve(when, company))}, key=lambda p: (p.end, p.months))
+        found = sorted(
+            {p for when in asked if (p := resolve(when, company))}, key=lambda p: (p.end, p.months)
+        )
         if not found:
             raise Missing(f"The period of {company.owner} documents is not known. Say which is meant.")
         if link.is_range and len(found) == 1 and (latest := resolve(When(), company)) and latest != found[0]:
@@ -152,7 +159,7 @@ class Request:
 
         every, narrowing = subject.qualifiers, tuple(word for word in subject.qualifiers if word.narrows)
         readings = [self.formula(subject.measure, every)]
-        if subject.measure:
+        if subject.measure and not (every and (guess := self._guess()) and guess.confidence > _SURE_GUESS):
             readings.append(self.formula(subject.measure, narrowing))
         if every and self.link.earlier and subject.measure in self.link.earlier.measures:
             readings.append(self.formula(None, every))
@@ -198,7 +205,9 @@ class Request:
 
     def show(self, figure: Figure) -> str:
         scale = next((int(each) for each in sorted(self.link.formats) if each.isdigit()), None)
-        return write_quantity(figure.value, figure.unit, scale if is_money(figure.unit) else None, self.link.places)
+        return write_quantity(
+            figure.value, figure.unit, scale if is_money(figure.unit) else None, self.link.places
+        )
 
     def definitions(self, subject: Subject, figure: Figure) -> list[str]:
         """How a computed measure is defined."""
@@ -214,7 +223,11 @@ class Request:
         return [f"Defined as {said}."] if said and said.lower() != subject.measure.text.lower() else []
 
     def claim(self, text: str, figure: Figure, subjects: Sequence[Subject], has_value: bool = True) -> Claim:
-        notes = [*figure.notes, *self.definitions(subjects[0], figure), *year_end_note([s.company for s in subjects])]
+        notes = [
+            *figure.notes,
+            *self.definitions(subjects[0], figure),
+            *year_end_note([s.company for s in subjects]),
+        ]
         return Claim(
             text[0].upper() + text[1:],
             tuple(dict.fromkeys(fact.citation for fact in figure.operands)),

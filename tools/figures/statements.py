@@ -21,7 +21,10 @@ _ACTIVITIES = frozenset({"operating", "investing", "financing", _SUPPLEMENTAL})
 _ZONES = [frozenset({"current", "noncurrent"}), _SIDES, _ACTIVITIES]
 _MOST_KINDS = 4
 _WHOLE_COLUMN = frozenset({"total", "group", "consolidated", "restated", "reported", "gaap", "statutory"})
-_LOSS, _GAIN = frozenset({"loss", "used", "deficit"}), frozenset(words("income profit earnings provided generated from gain"))
+_LOSS, _GAIN = (
+    frozenset({"loss", "used", "deficit"}),
+    frozenset(words("income profit earnings provided generated from gain")),
+)
 
 
 @dataclass(frozen=True, eq=False)
@@ -87,14 +90,22 @@ class Statements:
         """The figures that stand where the line item would, under labels that no other line item has."""
         claimed = {row for each in others for matched in self._matches(each) for _, row in matched}
         rows = next(iter(self._tables_of(entry)), [])
-        cells = ((row, self._cell(entry, row, period)) for row in rows if row not in claimed and _is_placed(entry, row))
+        cells = (
+            (row, self._cell(entry, row, period))
+            for row in rows
+            if row not in claimed and _is_placed(entry, row)
+        )
         return [Figure.of(cell, _signed(entry, cell, row, rows)) for row, cell in cells if cell]
 
     def _sum_under_heading(self, entry: Entry, period: Period) -> Figure | None:
         """Some balance sheets list inventories by kind, under a heading with no total."""
         rule = rule_of(entry)
         rows = self.rows(Statement.BALANCE) if entry.within and rule.may_add is not None else []
-        under = [r for r in rows if r.first.parents and any(rule.matches(read_label(r.first.parents[-1]), self._names))]
+        under = [
+            r
+            for r in rows
+            if r.first.parents and any(rule.matches(read_label(r.first.parents[-1]), self._names))
+        ]
         cells = [cell for row in under if (cell := self._cell(entry, row, period))]
         if not 1 < len(cells) <= _MOST_KINDS or any(cell.is_total for cell in cells):
             return None
@@ -106,7 +117,8 @@ class Statements:
     def _matches(self, entry: Entry) -> list[list[tuple[tuple[int, int], Row]]]:
         if entry not in self._matched:
             self._matched[entry] = [
-                [(rank, row) for row in rows if (rank := self._rank(entry, row))] for rows in self._tables_of(entry)
+                [(rank, row) for row in rows if (rank := self._rank(entry, row))]
+                for rows in self._tables_of(entry)
             ]
         return self._matched[entry]
 
@@ -114,7 +126,9 @@ class Statements:
         rule = rule_of(entry)
         if not _is_placed(entry, row):
             return None
-        if entry.unit != "money" and any(read_label(each).said & rule.unless for each in row.first.parents[-1:]):
+        if entry.unit != "money" and any(
+            read_label(each).said & rule.unless for each in row.first.parents[-1:]
+        ):
             return None
         readings = [row.label] if rule.may_add is None and entry.unit == "money" else row.readings()
         matched = (list(rule.matches(self._attributed(label), self._names)) for label in readings)
@@ -124,7 +138,9 @@ class Statements:
 
     def _attributed(self, label: Label) -> Label:
         """ "Total Acme shareholders' equity" is the equity attributable to them."""
-        is_named = not self._short_names.isdisjoint(label.said) and not label.said.isdisjoint({"equity", "deficit"})
+        is_named = not self._short_names.isdisjoint(label.said) and not label.said.isdisjoint(
+            {"equity", "deficit"}
+        )
         return label._replace(said=label.said | {"attributable"}) if is_named else label
 
     def _cell(self, entry: Entry, row: Row, period: Period) -> Fact | None:
@@ -168,7 +184,9 @@ def _signed(entry: Entry, cell: Fact, row: Row, rows: Sequence[Row]) -> Decimal:
         return _tax_expense(cell, rows)
     every = row.label.said | row.label.aside
     can_be_gain = not _GAIN.isdisjoint(words(" ".join([*entry.labels, entry.may_add])))
-    is_bare_loss = can_be_gain and every & _LOSS and not every & _GAIN and all(fact.value >= 0 for fact in row.facts)
+    is_bare_loss = (
+        can_be_gain and every & _LOSS and not every & _GAIN and all(fact.value >= 0 for fact in row.facts)
+    )
     return -cell.value if is_bare_loss else cell.value
 
 
@@ -199,7 +217,10 @@ def _without_comprehensive(rows: list[Row]) -> list[Row]:
     tax = next((at for at, row in enumerate(rows) if row.label.said & {"tax", "taxation"}), 0)
     for at, row in enumerate(rows):
         if at > tax and any("comprehensive" in label.said for label in row.readings()):
-            return [*rows[: at + 1], *(each for each in rows[at + 1 :] if not is_money(each.first.unit) or _is_profit(each))]
+            return [
+                *rows[: at + 1],
+                *(each for each in rows[at + 1 :] if not is_money(each.first.unit) or _is_profit(each)),
+            ]
     return rows
 
 
@@ -225,12 +246,25 @@ def _side(said: frozenset[str], kinds: frozenset[str]) -> frozenset[str]:
 
 def _terms(rows: Sequence[Row]) -> list[set[str]]:
     """A current block runs from its heading, or else the total before, to its own total."""
-    headings = [frozenset().union(*(read_label(each).said for each in row.first.parents[-2:])) for row in rows]
+    headings = [
+        frozenset().union(*(read_label(each).said for each in row.first.parents[-2:])) for row in rows
+    ]
     current = {n for n, said in enumerate(headings) if "current" in said and "noncurrent" not in said}
-    totals = [n for n, row in enumerate(rows) if "total" in row.label.said and row.label.said & {*_SIDES, "equity"}]
+    totals = [
+        n for n, row in enumerate(rows) if "total" in row.label.said and row.label.said & {*_SIDES, "equity"}
+    ]
     for before, stop in zip([-1, *totals], totals, strict=False):
         if "current" in rows[stop].label.said and len(rows[stop].label.said) == 3:
-            current |= set(range(min((n for n in current if before < n <= stop), default=before + 1), stop + 1))
+            current |= set(
+                range(min((n for n in current if before < n <= stop), default=before + 1), stop + 1)
+            )
     if current:
         return [{"current" if n in current else "noncurrent"} for n in range(len(rows))]
-    return [{"current"} if r.label.said & {"current", "short"} else {"noncurrent"} if "long" in r.label.said else set() for r in rows]
+    return [
+        {"current"}
+        if r.label.said & {"current", "short"}
+        else {"noncurrent"}
+        if "long" in r.label.said
+        else set()
+        for r in rows
+    ]

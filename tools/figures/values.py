@@ -42,7 +42,7 @@ def _with_context(request: Request, subject: Subject, period: Period, found: Fig
     evaluation = request.figures.evaluation(subject.company, documents, request.basis)
     if not entry.is_line_item and found.steps:
         own = evaluation.printed(Term(entry.key), entry, period)
-        if own and not own.doubts and own.confidence > 0.85:
+        if own and not own.doubts and own.confidence > 0.8:
             found = found.noting(f"The company reports {request.show(own)} (page {own.operands[0].page}).")
         kinds = {fact.period.months for fact in found.operands if fact.period}
         if 0 in kinds and any(0 < months < 12 for months in kinds) and entry.unit in (PERCENT, RATIO):
@@ -63,7 +63,9 @@ def pair(request: Request, subject: Subject, first: Period, last: Period) -> tup
     both = request.find(subject, last, lambda formula: Binary("-", At(formula, last), At(formula, first)))
     pinned = request.within({fact.document for fact in both.operands})
     earlier, later = pinned.level(subject, first), pinned.level(subject, last)
-    later = replace(later, doubts=merged([later, both]).doubts, confidence=min(later.confidence, both.confidence))
+    later = replace(
+        later, doubts=merged([later, both]).doubts, confidence=min(later.confidence, both.confidence)
+    )
     if any(note.startswith("As restated") for note in both.notes):
         later = later.noting("Both figures are as restated in the later filing.")
     lengths = [{fact.period.months for fact in each.operands if fact.period} for each in (earlier, later)]
@@ -77,10 +79,17 @@ def relative_change(earlier: Figure, later: Figure) -> Figure:
     return growth.noting("The base is negative; growth is on its size.") if earlier.value < 0 else growth
 
 
-def movement(request: Request, subject: Subject, periods: Sequence[Period], earlier: Figure, later: Figure) -> str:
+def movement(
+    request: Request, subject: Subject, periods: Sequence[Period], earlier: Figure, later: Figure
+) -> str:
     """ "Acme's revenue rose from $10 million for FY2023 to $12 million for FY2024"."""
-    verb = "rose" if later.value > earlier.value else "fell" if later.value < earlier.value else "was unchanged"
-    start, stop = (request.when(subject, p, each).split(" (")[0] for p, each in ((periods[0], earlier), (periods[-1], later)))
+    verb = (
+        "rose" if later.value > earlier.value else "fell" if later.value < earlier.value else "was unchanged"
+    )
+    start, stop = (
+        request.when(subject, p, each).split(" (")[0]
+        for p, each in ((periods[0], earlier), (periods[-1], later))
+    )
     plain = partial(write_quantity, places=request.link.places if later.unit == RATIO else None)
     name = f"{subject.company.owner} {request.name(subject, later)}"
     return f"{name} {verb} from {plain(earlier.value, earlier.unit)} {start} to {plain(later.value, later.unit)} {stop}"
@@ -95,14 +104,22 @@ def change(request: Request, is_relative: bool = False) -> Claim:
         difference = calculate("-", later, earlier)
         if later.unit == PERCENT:
             result = difference
-            size = f"{abs(result.value) * 100:,.0f} basis points" if "points" in formats else f"{abs(result.value):.2f} points"
+            size = (
+                f"{abs(result.value) * 100:,.0f} basis points"
+                if "points" in formats
+                else f"{abs(result.value):.2f} points"
+            )
         elif (is_relative or PERCENT in formats) and "absolute" not in formats:
             result = relative_change(earlier, later)
             size = request.show(result)
         else:
             result = difference
             size = request.show(result)
-            size += f" ({write_quantity(relative_change(earlier, later).value, PERCENT)})" if earlier.value > 0 else ""
+            size += (
+                f" ({write_quantity(relative_change(earlier, later).value, PERCENT)})"
+                if earlier.value > 0
+                else ""
+            )
         texts.append(f"{movement(request, subject, periods, earlier, later)}, a change of {size}.")
         results.append(result)
     return request.claim(" ".join(texts), merged(results), subjects, has_value=len(results) == 1)
@@ -114,7 +131,9 @@ growth = partial(change, is_relative=True)
 def _ends(request: Request, subject: Subject, usual: int = 2) -> list[Period]:
     """ "Over three years" starts three years before the last."""
     is_single = len(request.periods(subject)) == 1
-    return request.periods(subject, (request.link.years + 1 if request.link.years else usual) if is_single else 1)
+    return request.periods(
+        subject, (request.link.years + 1 if request.link.years else usual) if is_single else 1
+    )
 
 
 def compound_growth(request: Request, subject: Subject) -> tuple[str, Figure]:
@@ -143,7 +162,9 @@ def average(request: Request) -> Claim:
         if entry is None or subject.qualifiers or not request.catalogue.is_balance(entry.key):
             raise Missing("The question does not say which periods to average over.")
         mean = request.find(subject, periods[0], lambda formula: Call("avg", formula))
-        text = f"{subject.company.owner} average of opening and closing {entry.name} was {request.show(mean)}."
+        text = (
+            f"{subject.company.owner} average of opening and closing {entry.name} was {request.show(mean)}."
+        )
         return request.claim(text, mean, subjects)
     return _aggregated(request, subjects, "table_average", "average")
 
@@ -174,7 +195,12 @@ def _aggregated(request: Request, subjects: Sequence[Subject], operation: str, w
 def share(request: Request, is_reversed: bool = False) -> Claim:
     subjects, link = request.subjects(), request.link
     period = request.periods(subjects[0])[-1]
-    if len(subjects) == 1 and link.earlier and link.earlier.measures and link.earlier.measures != link.measures:
+    if (
+        len(subjects) == 1
+        and link.earlier
+        and link.earlier.measures
+        and link.earlier.measures != link.measures
+    ):
         subjects.insert(0, replace(subjects[0], measure=link.earlier.measures[0]))
     if len(subjects) == 2:
         part, whole = subjects[::-1] if is_reversed else subjects
@@ -186,7 +212,9 @@ def share(request: Request, is_reversed: bool = False) -> Claim:
         return figure(request)
     result = result.in_unit(RATIO if RATIO in link.formats and PERCENT not in link.formats else PERCENT)
     relation = "of" if result.unit == PERCENT else "times"
-    name = request.name(replace(part, measure=None) if part.measure == whole.measure and part.qualifiers else part)
+    name = request.name(
+        replace(part, measure=None) if part.measure == whole.measure and part.qualifiers else part
+    )
     text = f"{part.company.owner} {name} was {request.show(result)} {relation} {request.name(whole)}"
     return request.claim(f"{text} {request.when(part, period, result)}.", result, subjects)
 
@@ -198,7 +226,9 @@ def share_of_whole(request: Request, part: Subject, period: Period) -> Figure:
         part = replace(part, qualifiers=tuple(word._replace(narrows=True) for word in part.qualifiers))
     shapes: list[Shape] = [
         lambda formula: Binary("/", formula, whole),
-        lambda formula: Binary("/", substitute(formula, lambda term: replace(term, key=None, unit="money")), whole),
+        lambda formula: Binary(
+            "/", substitute(formula, lambda term: replace(term, key=None, unit="money")), whole
+        ),
         lambda formula: substitute(formula, lambda term: replace(term, unit=PERCENT)),
     ]
     return surest(partial(request.find, part, period, shape) for shape in shapes)
@@ -217,18 +247,28 @@ def two_sides(request: Request) -> list[Subject] | None:
 def side_by_side(request: Request, sides: Sequence[Subject]) -> tuple[str, list[Figure]]:
     """Each side's figure. With a period for each side, each takes its own, in the order asked."""
     whens = request.link.periods
-    own = [request.at(when) for when in whens] if len(whens) == len(sides) and not request.link.is_range else None
+    own = (
+        [request.at(when) for when in whens]
+        if len(whens) == len(sides) and not request.link.is_range
+        else None
+    )
     said, figures = [], []
     for side, asked in zip(sides, own or [request] * len(sides), strict=True):
         if request.link.cues & {"growth", "cagr", "yearly"}:
             periods = _ends(request, side)
             is_compound = "cagr" in request.link.cues
-            found = compound_growth(request, side)[1] if is_compound else relative_change(*pair(request, side, periods[0], periods[-1]))
+            found = (
+                compound_growth(request, side)[1]
+                if is_compound
+                else relative_change(*pair(request, side, periods[0], periods[-1]))
+            )
             period, name = periods[-1], f"{request.name(side)} growth"
         else:
             period = asked.periods(side)[-1]
             found, name = request.level(side, period), request.name(side)
-        said.append(f"{side.company.owner} {name} was {request.show(found)} {request.when(side, period, found).split(' (')[0]}")
+        said.append(
+            f"{side.company.owner} {name} was {request.show(found)} {request.when(side, period, found).split(' (')[0]}"
+        )
         figures.append(found)
     return "; ".join(said), figures
 

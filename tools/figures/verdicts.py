@@ -52,9 +52,20 @@ def compare(request: Request, test: str) -> Claim:
         bound = _threshold(request, moved)
         said += f", a change of {request.show(moved)}"
         if link.direction < 0:
-            return _verdict(request, "higher" if "less" in words(link.question) else "lower", moved, number(-abs(bound.value), bound.unit), said, [subject])
+            return _verdict(
+                request,
+                "higher" if "less" in words(link.question) else "lower",
+                moved,
+                number(-abs(bound.value), bound.unit),
+                said,
+                [subject],
+            )
         return _verdict(request, test, moved, bound, said, [subject])
-    if len(link.periods) == 2 and "gap" in link.cues and request.at(link.periods[0]).periods(subject)[0] == periods[0]:
+    if (
+        len(link.periods) == 2
+        and "gap" in link.cues
+        and request.at(link.periods[0]).periods(subject)[0] == periods[0]
+    ):
         earlier, later = later, earlier  # "Was 2021 higher than 2022?"
     return _verdict(request, test, later, earlier, said, [subject])
 
@@ -68,10 +79,15 @@ def _concentration(request: Request, test: str, subject: Subject) -> Claim:
         name, part = (min if test == "lower" else max)(parts, key=lambda pair: pair[1].value)
         share = calculate("/", part, request.level(whole, period)).in_unit(PERCENT)
     else:
-        name, share = request.name(replace(subject, measure=None)), values.share_of_whole(request, subject, period)
+        name, share = (
+            request.name(replace(subject, measure=None)),
+            values.share_of_whole(request, subject, period),
+        )
         kinds = []
     said = f"{name} was {request.show(share)} of {subject.company.owner} {request.name(whole)} {request.when(subject, period, share)}"
-    return replace(_verdict(request, test, share, _threshold(request, share), said, [subject]), accounts_for=tuple(kinds))
+    return replace(
+        _verdict(request, test, share, _threshold(request, share), said, [subject]), accounts_for=tuple(kinds)
+    )
 
 
 def _threshold(request: Request, figure: Figure) -> Figure:
@@ -81,7 +97,9 @@ def _threshold(request: Request, figure: Figure) -> Figure:
     return number(given.value, given.unit if given.unit == PERCENT else None).in_unit(figure.unit)
 
 
-def _verdict(request: Request, test: str, left: Figure, right: Figure, said: str, subjects: Sequence[Subject]) -> Claim:
+def _verdict(
+    request: Request, test: str, left: Figure, right: Figure, said: str, subjects: Sequence[Subject]
+) -> Claim:
     unit_of("-", left.unit, right.unit)
     if test == "changed":
         operands = [magnitude(calculate("-", left, right)), number(0)]
@@ -89,7 +107,9 @@ def _verdict(request: Request, test: str, left: Figure, right: Figure, said: str
         operands = [left, right] if test == "higher" else [right, left]
     program = chained("greater", operands)
     verdict = bool(dsl.run(program))
-    claim = request.claim(f"{'Yes' if verdict else 'No'}. {said}.", merged([left, right]), subjects, has_value=False)
+    claim = request.claim(
+        f"{'Yes' if verdict else 'No'}. {said}.", merged([left, right]), subjects, has_value=False
+    )
     return replace(claim, verdict=verdict, program=dsl.write(program))
 
 
@@ -99,7 +119,13 @@ def _stability(request: Request, subject: Subject) -> Claim:
     is_rate = levels[0].unit == PERCENT
     steps = zip(levels, levels[1:], strict=False)
     moves = [magnitude(calculate("-", b, a) if is_rate else values.relative_change(a, b)) for a, b in steps]
-    bound = request.link.numbers[0].value if request.link.numbers else _STEADY_POINTS if is_rate else _STEADY_PERCENT
+    bound = (
+        request.link.numbers[0].value
+        if request.link.numbers
+        else _STEADY_POINTS
+        if is_rate
+        else _STEADY_PERCENT
+    )
     widest = aggregate("table_max", moves)
     said = (
         f"{subject.company.owner} {request.name(subject)} was {listed([request.show(each) for each in levels])} "
@@ -118,7 +144,11 @@ def judge(request: Request) -> Claim:
     for wanted in (said, keys):
         for rule in _RULES.values():
             is_reversed = not wanted.isdisjoint(words(rule["opposite"]))
-            if is_reversed or not wanted.isdisjoint([*words(rule["words"]), *rule["words"].split()] if wanted is keys else [w for each in rule["words"].split() if "_" not in each for w in words(each)]):
+            if is_reversed or not wanted.isdisjoint(
+                [*words(rule["words"]), *rule["words"].split()]
+                if wanted is keys
+                else [w for each in rule["words"].split() if "_" not in each for w in words(each)]
+            ):
                 named = [test for test in rule["tests"] if test[0] in keys]
                 return _judged(request, rule["says"], named or rule["tests"], is_reversed)
     raise Missing("Tieout has no rule of thumb for that judgement.")
@@ -134,7 +164,9 @@ def _judged(request: Request, says: str, tests: Sequence[tuple[str, str, float]]
         except Missing:
             continue
         bound = number(Decimal(str(threshold)), figure.unit)
-        passes.append(bool(dsl.run(chained("greater", [figure, bound] if side == "above" else [bound, figure]))))
+        passes.append(
+            bool(dsl.run(chained("greater", [figure, bound] if side == "above" else [bound, figure])))
+        )
         rule = f"{side} {write_quantity(bound.value, bound.unit)}"
         said.append(f"{request.catalogue[key].name} was {request.show(figure)} (rule of thumb: {rule})")
         figures.append(figure)
@@ -146,4 +178,8 @@ def _judged(request: Request, says: str, tests: Sequence[tuple[str, str, float]]
     verdict = holds != is_reversed
     text = f"{'Yes' if verdict else 'No'}. {company.name} is{'' if holds else ' not'} {says} on {company.calendar.name(period)} figures: {listed(said)}."
     claim = request.claim(text, found, [Subject(company, None)], has_value=False)
-    return replace(claim, verdict=verdict, accounts_for=tuple(w.word for w in request.link.leftover if not w.typed[0].isupper()))
+    return replace(
+        claim,
+        verdict=verdict,
+        accounts_for=tuple(w.word for w in request.link.leftover if not w.typed[0].isupper()),
+    )

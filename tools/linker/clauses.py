@@ -46,7 +46,9 @@ def _is_proviso(text: str, sentence: Sequence[Span]) -> bool:
     """As in "If this is not a useful metric here, say so and explain why"."""
     said = set(words(_typed(text, sentence)))
     is_negative = not said.isdisjoint({"not", "isn't", "doesn't"})
-    return sentence[0].value == "if" and is_negative and not said.isdisjoint({"state", "say", "explain", "tell"})
+    return (
+        sentence[0].value == "if" and is_negative and not said.isdisjoint({"state", "say", "explain", "tell"})
+    )
 
 
 def _is_aside(text: str, clause: Sequence[Span], question: Sequence[Span]) -> bool:
@@ -55,7 +57,9 @@ def _is_aside(text: str, clause: Sequence[Span], question: Sequence[Span]) -> bo
     is_asking = clause[-1].is_a(Kind.MARK, "?") or any(span.is_a(Kind.CUE, "explain") for span in clause)
     if is_asking or Kind.NUMBER in kinds or NARROWING.intersection(said) or not elsewhere & _SLOTS:
         return False
-    if any(said[: len(opening)] == opening for opening in ROLE_PLAY) and (Kind.MEASURE in elsewhere or Kind.MEASURE not in kinds):
+    if any(said[: len(opening)] == opening for opening in ROLE_PLAY) and (
+        Kind.MEASURE in elsewhere or Kind.MEASURE not in kinds
+    ):
         return not any(span.is_a(Kind.OPERATOR, "+", "*", "/", "%") for span in clause)
     has_subject = Kind.MEASURE in kinds or (kinds & _SLOTS and Kind.MEASURE not in elsewhere)
     return not has_subject and not ASIDE.isdisjoint(said)
@@ -73,9 +77,14 @@ def settle_measures(spans: Sequence[Span]) -> list[Span]:
     for n in measures if len(measures) > 1 else ():
         other = min((m for m in measures if m != n), key=lambda m: abs(m - n))
         between = settled[min(n, other) + 1 : max(n, other)]
-        is_listed = any(s.kind in (Kind.OPERATOR, Kind.CUE) or s.value in ("and", ",", "to", "vs", "or") for s in between[:1] + between[-1:])
+        is_listed = any(
+            s.kind in (Kind.OPERATOR, Kind.CUE) or s.value in ("and", ",", "to", "vs", "or")
+            for s in between[:1] + between[-1:]
+        )
         said = settled[n].value.text.lower()
-        if (said == "cash" and not is_listed and not any(s.kind is Kind.CUE for s in between)) or (said == "cash flow" and len(measures) > 2):
+        if (said == "cash" and not is_listed and not any(s.kind is Kind.CUE for s in between)) or (
+            said == "cash flow" and len(measures) > 2
+        ):
             settled[n] = settled[n].turned(Kind.FILLER, "cash")
     verbs = [n for n, span in enumerate(settled) if isinstance(span.value, str) and span.value in IMPLIED]
     others = [span for n, span in enumerate(settled) if span.kind is Kind.WORD and n not in verbs]
@@ -89,7 +98,9 @@ def settle_measures(spans: Sequence[Span]) -> list[Span]:
 
 def _with_activities(spans: Sequence[Span]) -> list[Span]:
     """ "Operating, investing and financing activities" names three measures."""
-    bare = {n: ACTIVITIES[s.value] for n, s in enumerate(spans) if s.kind is Kind.WORD and s.value in ACTIVITIES}
+    bare = {
+        n: ACTIVITIES[s.value] for n, s in enumerate(spans) if s.kind is Kind.WORD and s.value in ACTIVITIES
+    }
     linked = {span.value.key for span in spans if span.kind is Kind.MEASURE} & set(ACTIVITIES.values())
     if len(linked | set(bare.values())) < 3:
         return list(spans)
@@ -110,7 +121,9 @@ def settle_basis(spans: Sequence[Span], asked: Sequence[Measure]) -> list[Span]:
     for at, span in enumerate(spans):
         if is_basis(span):
             after = next((each for each in spans[at + 1 :] if each.value not in ("total", "of", "the")), span)
-            is_method = after.value in ("balance", "basis") or (after.kind is Kind.MEASURE and after.value.key not in keys)
+            is_method = after.value in ("balance", "basis") or (
+                after.kind is Kind.MEASURE and after.value.key not in keys
+            )
             if is_method == (span.kind is Kind.CUE):
                 settled[at] = span.turned(Kind.FILLER)
     return settled

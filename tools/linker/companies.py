@@ -89,7 +89,11 @@ class Roster:
             is_plain = not found and (word in self._vocabulary or (len(word) > 3 and is_english(word)))
             if at and said[at - 1].word == "$" and word[0].isdigit():
                 found = []
-            elif not found and word in self._short and (not is_plain or (typed[:2].isupper() and not text.isupper())):
+            elif (
+                not found
+                and word in self._short
+                and (not is_plain or (typed[:2].isupper() and not text.isupper()))
+            ):
                 found = self._short[word]
             elif not found and not is_plain:
                 count, found = self._misspelt(said[at : at + 2])

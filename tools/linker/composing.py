@@ -83,8 +83,12 @@ def _assume(result: Composition) -> None:
         by_kind = {span.kind: span for span in pair}
         if by_kind.keys() == {Kind.MEASURE, Kind.NUMBER} and by_kind[Kind.MEASURE].value.key:
             given = by_kind[Kind.NUMBER].value
-            if given.unit and any(span.value in _SUPPOSING for span in result.spans if span.start < pair[0].start):
-                result.definitions[by_kind[Kind.MEASURE].value.key] = Number(given.value, given.unit, assumed=True)
+            if given.unit and any(
+                span.value in _SUPPOSING for span in result.spans if span.start < pair[0].start
+            ):
+                result.definitions[by_kind[Kind.MEASURE].value.key] = Number(
+                    given.value, given.unit, assumed=True
+                )
                 result.spans = [s.turned(Kind.FILLER) if s in pair else s for s in result.spans]
 
 
@@ -108,7 +112,9 @@ def _read(run: Sequence[Piece], catalogue: Catalogue) -> _Found | None:
     written = ""
     for n, piece in enumerate(run):
         # After a pause, an operator takes all that came before it: "a less b, divided by c".
-        written = f"({written})" if piece.after_pause and written.count("(") == written.count(")") else written
+        written = (
+            f"({written})" if piece.after_pause and written.count("(") == written.count(")") else written
+        )
         written += f" {piece.symbol.replace('%', '/') or f'x{n}'}"
     readings = []
     for loose in (False, True):
@@ -119,7 +125,11 @@ def _read(run: Sequence[Piece], catalogue: Catalogue) -> _Found | None:
     formula = next((each for each in readings if dimension(each, catalogue) is not None), readings[0])
     unit = PERCENT if any(piece.symbol == "%" for piece in run) else None
     constants = [piece.operand.value for piece in run if isinstance(piece.operand, Number)]
-    if isinstance(formula, Binary) and formula.operator == "*" and Number(Decimal(100)) in (formula.left, formula.right):
+    if (
+        isinstance(formula, Binary)
+        and formula.operator == "*"
+        and Number(Decimal(100)) in (formula.left, formula.right)
+    ):
         formula, unit = formula.right if isinstance(formula.left, Number) else formula.left, PERCENT
     elif any(value in (360, 365, 366) for value in constants):
         unit = DAYS
@@ -177,7 +187,11 @@ def _unless_part_of_name(span: Span, keys: set[str | None]) -> Span:
 def _outlives_formula(span: Span, earlier: Sequence[Span], is_dated: bool) -> bool:
     """Spans among a formula's words that still speak of the whole question."""
     if span.kind is Kind.PERIOD:
-        return not is_dated and not any(each.kind is Kind.PERIOD for each in earlier) and bool(span.value.mention)
+        return (
+            not is_dated
+            and not any(each.kind is Kind.PERIOD for each in earlier)
+            and bool(span.value.mention)
+        )
     if span.kind is Kind.CUE:
         return bool(earlier) and earlier[-1].kind is Kind.MEASURE
     return span.kind in (Kind.COMPANY, Kind.STATEMENT, Kind.SOURCE)
@@ -200,6 +214,8 @@ def _name_before(before: Sequence[Span], opens_bracket: bool) -> list[Span]:
         is_linked |= span.is_a(Kind.MARKER, "defines", "using") or span.value in (":", "is", "as", "(", "be")
         at -= 1
     stop = at
-    while at and (before[at - 1].kind in (Kind.MEASURE, Kind.WORD, Kind.FORMAT) or before[at - 1].value == "-"):
+    while at and (
+        before[at - 1].kind in (Kind.MEASURE, Kind.WORD, Kind.FORMAT) or before[at - 1].value == "-"
+    ):
         at -= 1
     return list(before[at:stop]) if is_linked else []

@@ -10,8 +10,8 @@ from ...core.formulas import Formula, Term
 from ...core.period_mentions import PeriodMention
 from ...core.periods import Period
 from ...core.quantities import Quantity
-from .companies import Company
 from ...core.words import words
+from .companies import Company
 from .spans import Kind, Span, parts
 from .vocabulary import ASKING, AUXILIARIES, DOWN, UP
 
@@ -28,7 +28,9 @@ class When(NamedTuple):
     @classmethod
     def of(cls, period: Period) -> "When":
         end = period.end
-        return cls(PeriodMention(month=end.month, day=end.day, date_year=end.year, months=period.months or None))
+        return cls(
+            PeriodMention(month=end.month, day=end.day, date_year=end.year, months=period.months or None)
+        )
 
 
 @dataclass(frozen=True)
@@ -126,10 +128,13 @@ class Link:
         typed = self.question[own[0].start : own[-1].stop]
         return replace(
             self,
-            measures=tuple(each for each in self.measures if (each.key or each.text) in keys) or self.measures,
+            measures=tuple(each for each in self.measures if (each.key or each.text) in keys)
+            or self.measures,
             companies=tuple(each for each in self.companies if each in companies) or self.companies,
             periods=tuple(each for each in self.periods if each in periods) or self.periods,
-            leftover=tuple(each for each in self.leftover if each.typed in typed or each.typed not in self.question),
+            leftover=tuple(
+                each for each in self.leftover if each.typed in typed or each.typed not in self.question
+            ),
             cues=frozenset(span.value for span in own if span.kind is Kind.CUE),
             plain=typed if number and not any(span.is_a(Kind.CUE, "explain") for span in own) else self.plain,
         )

@@ -16,7 +16,7 @@ from .companies import Company, Roster
 from .composing import Composition, compose
 from .link import Link, Measure
 from .marking import mark
-from .meaning import Meanings
+from .meaning import meaning_of
 from .pieces import WEAK_OPERATORS
 from .spans import Kind, Span
 from .vocabulary import NARROWING, REFERRING, Phrases
@@ -25,7 +25,6 @@ MAX_CHARACTERS = 4_000
 MAX_TURNS = 8
 """How far back a follow-up can reach."""
 CATALOGUE_FILE = "catalogue.toml"
-_CLOSE_ENOUGH = 0.7
 
 
 class Linker:
@@ -34,10 +33,11 @@ class Linker:
         self.catalogue = catalogue or Catalogue(own if own.exists() else None)
         self._library = library
         self._phrases = Phrases(self.catalogue) if self.catalogue.custom else _built_in_phrases()
-        self._meanings = Meanings(self.catalogue)
         self._roster: tuple[object, Roster] | None = None
 
-    def link(self, question: str, history: Sequence[str] = (), documents: Sequence[str] | None = None) -> Link:
+    def link(
+        self, question: str, history: Sequence[str] = (), documents: Sequence[str] | None = None
+    ) -> Link:
         """`history` holds the earlier questions, oldest first; `documents` narrows the library."""
         roster, earlier = self.roster(documents), None
         for turn in history[-MAX_TURNS:]:
@@ -55,22 +55,26 @@ class Linker:
     def guess(self, link: Link) -> Measure | None:
         """The catalogue entry that the left-over words, with any measure among them, come closest to."""
         said = [span for span in link.spans if span.kind in (Kind.WORD, Kind.MEASURE)]
-        is_qualified = any(word.word in NARROWING or word.typed.istitle() for word in link.leftover)
+        is_qualified = any(
+            word.word in NARROWING or (word.narrows and word.typed.istitle()) for word in link.leftover
+        )
         is_settled = any(not (m.key and self.catalogue[m.key].is_line_item) for m in link.measures)
         if not link.leftover or not said or len(link.measures) > 1 or is_qualified or is_settled:
             return None
         between = [span for span in link.spans if said[0].start <= span.start <= said[-1].start]
         kept = [span for span in between if span.kind in (Kind.WORD, Kind.MEASURE, Kind.FILLER)]
         phrase = " ".join(link.question[span.start : span.stop] for span in kept)
-        key, similarity = self._meanings.nearest(phrase)
-        if similarity < _CLOSE_ENOUGH or any(measure.key == key for measure in link.measures):
+        key, probability = meaning_of(phrase) or (None, 0)
+        if key is None or any(measure.key == key for measure in link.measures):
             return None
-        return self._with_line_items(Measure(Term(key), phrase, confidence=min(similarity, 0.99)), {})
+        return self._with_line_items(Measure(Term(key), phrase, confidence=min(probability, 0.99)), {})
 
     def _link(self, question: str, roster: Roster, earlier: Link | None) -> Link:
         question = squeeze(question)
         if len(question) > MAX_CHARACTERS:
-            raise InputError(f"The question has {len(question):,} characters; the limit is {MAX_CHARACTERS:,}.")
+            raise InputError(
+                f"The question has {len(question):,} characters; the limit is {MAX_CHARACTERS:,}."
+            )
         spans = timing.set_sources(mark(question, self._phrases, roster, _is_english))
         spans = clauses.settle_measures(clauses.set_asides(question, spans))
         plain = masking.plain(question, spans)
@@ -112,7 +116,9 @@ class Linker:
         found: dict[Formula, tuple[Measure, bool]] = {}
         is_method = False
         for span in composed.spans:
-            is_method |= bool(found) and (span.is_a(Kind.MARKER, "using", "defines") or clauses.is_basis(span))
+            is_method |= bool(found) and (
+                span.is_a(Kind.MARKER, "using", "defines") or clauses.is_basis(span)
+            )
             if span.kind is Kind.MEASURE:
                 key = span.value.key
                 measure = replace(span.value, unit=composed.units.get(key)) if key else span.value
@@ -130,7 +136,9 @@ class Linker:
                 composed.definitions[asked[0].key] = measure.formula
                 asked[0] = replace(asked[0], unit=measure.unit)
             elif is_method and asked and measure.key not in composed.definitions:
-                doubts.append(f"The question says to use {measure.text}, which the definition applied does not.")
+                doubts.append(
+                    f"The question says to use {measure.text}, which the definition applied does not."
+                )
             else:
                 asked.append(measure)
         return asked, doubts
@@ -144,12 +152,18 @@ class Linker:
             for entry in self.catalogue.values()
             if assumed and entry.what_if and entry.key not in changed
             for formula in [formulas.parse(entry.what_if)]
-            if any(t.key in changed and (t.key not in assumed or not self.catalogue[t.key or ""].is_line_item) for t in formulas.terms(formula))
+            if any(
+                t.key in changed and (t.key not in assumed or not self.catalogue[t.key or ""].is_line_item)
+                for t in formulas.terms(formula)
+            )
         ]:
             definitions.update(following)
             changed.update(dict(following))
         used = {key for measure in measures for key in self._keys(measure.formula, definitions)}
-        return [f"The assumed {self.catalogue[key].name} does not enter the result." for key in sorted(assumed - used)]
+        return [
+            f"The assumed {self.catalogue[key].name} does not enter the result."
+            for key in sorted(assumed - used)
+        ]
 
     def _keys(self, formula: Formula, definitions: dict[str, Formula]) -> set[str | None]:
         keys: set[str | None] = set()
@@ -181,7 +195,9 @@ def _values(spans: Sequence[Span], kind: Kind) -> frozenset[str]:
 
 
 def _stray_arithmetic(question: str, spans: Sequence[Span]) -> list[str]:
-    stray = [question[s.start : s.stop] for s in spans if s.is_a(Kind.OPERATOR, "+", "-", "*", "/", "^", "taxed")]
+    stray = [
+        question[s.start : s.stop] for s in spans if s.is_a(Kind.OPERATOR, "+", "-", "*", "/", "^", "taxed")
+    ]
     has_formula = any(span.kind is Kind.MEASURE and not span.value.key for span in spans)
     prose = WEAK_OPERATORS | ({"/"} if not has_formula else set())
     strong = [f'"{each}"' for each in stray if each.lower() not in prose - {"less", "net of"}]
@@ -193,9 +209,13 @@ def _following(link: Link, earlier: Link) -> Link:
     if link.companies and link.periods and link.measures:
         return link
     said = set(words(link.question))
-    names_other = not link.companies and not link.measures and any(w.typed[0].isupper() for w in link.leftover)
+    names_other = (
+        not link.companies and not link.measures and any(w.typed[0].isupper() for w in link.leftover)
+    )
     keeps_subject = not link.measures and (not link.leftover or bool(said & REFERRING))
-    is_new_subject = bool(link.companies and link.measures) or bool(said & {"total", "consolidated", "overall"})
+    is_new_subject = bool(link.companies and link.measures) or bool(
+        said & {"total", "consolidated", "overall"}
+    )
     keeps_words = not link.leftover and not is_new_subject and (keeps_subject or bool(earlier.measures))
     carried = earlier.leftover if keeps_words or ("explain" in link.cues and not names_other) else ()
     return replace(

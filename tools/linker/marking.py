@@ -22,7 +22,9 @@ def mark(text: str, phrases: Phrases, roster: Roster, is_english: Callable[[str]
     spans = roster.find(text, said, is_english)
     periods = [Span(Kind.PERIOD, When(each), each.start, each.stop) for each in find_periods(text)]
     spans += _clear_of(spans, [each for each in periods if each.value.mention.is_anchored])
-    said = [_respelt(text, token, phrases, is_english) if _is_clear(token, spans) else token for token in said]
+    said = [
+        _respelt(text, token, phrases, is_english) if _is_clear(token, spans) else token for token in said
+    ]
     found = list(_phrases(text, said, spans, phrases))
     numbers = [Span(Kind.NUMBER, each, each.start, each.stop) for each in find_quantities(text)]
     spans += [each for each in found if each.kind not in (Kind.FORMAT, Kind.OPERATOR)]
@@ -49,11 +51,18 @@ def _single(token: Token) -> Span:
 def _respelt(text: str, token: Token, phrases: Phrases, is_english: Callable[[str], bool]) -> Token:
     """Mend a slip of the keyboard. EBITDAR is no slip for EBITDA, nor Kindle for "kindly"."""
     word = token.word
-    if len(word) < 4 or word in phrases.words or not word.isalpha() or text[token.start : token.stop].isupper():
+    if (
+        len(word) < 4
+        or word in phrases.words
+        or not word.isalpha()
+        or text[token.start : token.stop].isupper()
+    ):
         return token
     for spelt in (word, f"{word}s"):
         slips = 1 if len(word) < 10 else 2
-        for near, *_ in process.extract(spelt, sorted(phrases.words), scorer=OSA.distance, score_cutoff=slips):
+        for near, *_ in process.extract(
+            spelt, sorted(phrases.words), scorer=OSA.distance, score_cutoff=slips
+        ):
             is_likely = sorted(near) == sorted(word) if near in FILLER else len(near) > 6 or is_english(near)
             if near[0] == word[0] and len(near) > 3 and is_likely and not is_english(word):
                 return token._replace(word=near)
@@ -109,9 +118,13 @@ def _with_counts(text: str, spans: Sequence[Span]) -> Iterator[Span]:
             span, at = Span(Kind.ROUNDING, count, span.start, counted.stop), after
         elif counted and counted.value in ("year", "yr", "yrs") and count and count < 30:
             span, at = Span(Kind.YEARS, count, span.start, counted.stop), after
-        elif counted and span.kind is Kind.NUMBER and counted.value == "day" and 360 <= span.value.value <= 366:
+        elif (
+            counted and span.kind is Kind.NUMBER and counted.value == "day" and 360 <= span.value.value <= 366
+        ):
             span, at = Span(Kind.DAYS, span.value.value, span.start, counted.stop), after
-        elif span.kind is Kind.ROUNDING or (span.kind is Kind.NUMBER and at and spans[at - 1].value == "nearest"):
+        elif span.kind is Kind.ROUNDING or (
+            span.kind is Kind.NUMBER and at and spans[at - 1].value == "nearest"
+        ):
             span = span.turned(Kind.FILLER)
         elif span.is_a(Kind.CUE, "gap") and after < len(spans) and spans[after].kind is Kind.WORD:
             said = words(text[span.start : span.stop])

@@ -14,7 +14,9 @@ from .spans import Kind, Span
 
 WEAK_OPERATORS = frozenset({"-", "–", "over", "to", "x", "times", "net of", "per", "add", "less"})
 _PAIRED = {"sum": "+", "difference": "-", "ratio": "/"}
-_BREAKING_WORDS = frozenset({"is", "as", "be", "for", "what", "how", "where", "if", "was", "vs", "versus", "or"})
+_BREAKING_WORDS = frozenset(
+    {"is", "as", "be", "for", "what", "how", "where", "if", "was", "vs", "versus", "or"}
+)
 
 
 class Piece(NamedTuple):
@@ -122,7 +124,11 @@ def _symbol(span: Span, rest: Sequence[Span], phrase: _Phrase, paired: str) -> s
         return ";"
     is_break = span.is_a(Kind.MARKER, "defines", "define", "using") or span.kind is Kind.ASIDE
     is_other_cue = span.kind is Kind.CUE and span.value not in ("average", "change")
-    return ";" if is_break or is_other_cue or (span.kind is Kind.FILLER and span.value in _BREAKING_WORDS) else ""
+    return (
+        ";"
+        if is_break or is_other_cue or (span.kind is Kind.FILLER and span.value in _BREAKING_WORDS)
+        else ""
+    )
 
 
 def _operand(text: str, phrase: _Phrase, catalogue: Catalogue, taxed: bool, is_inner: bool) -> Piece:

@@ -28,7 +28,10 @@ def set_sources(spans: Sequence[Span]) -> list[Span]:
         after = [each for each in spans[at + 1 : at + 3] if each.kind is not Kind.COMPANY]
         if any(each.kind is Kind.FORM for each in (*before[-1:], *after[:1])):
             marked[at] = span.turned(Kind.SOURCE, span.value)
-    return [each.turned(Kind.FILLER) if each.is_a(Kind.WORD, "dated", "filed", "filing") else each for each in marked]
+    return [
+        each.turned(Kind.FILLER) if each.is_a(Kind.WORD, "dated", "filed", "filing") else each
+        for each in marked
+    ]
 
 
 def periods_of(spans: Sequence[Span], earlier: Sequence[When]) -> list[When]:
@@ -39,11 +42,19 @@ def periods_of(spans: Sequence[Span], earlier: Sequence[When]) -> list[When]:
     outer = [when for when in (*dated, *earlier[::-1]) if when.mention]
     periods: list[When] = []
     modifiers: list[PeriodMention] = []
-    is_compared = any(a.value in _AGAINST for a, b in pairwise(s for s in spans if s.value != "the") if b.kind is Kind.PERIOD)
+    is_compared = any(
+        a.value in _AGAINST
+        for a, b in pairwise(s for s in spans if s.value != "the")
+        if b.kind is Kind.PERIOD
+    )
     for when in asked:
         mention = when.mention
         if mention is None:
-            base = When(anchored[0]) if anchored else next(iter(dated or earlier[::-1]), When(months=when.months))
+            base = (
+                When(anchored[0])
+                if anchored
+                else next(iter(dated or earlier[::-1]), When(months=when.months))
+            )
             back = when.back or (when.months if anchored else 0)
             periods += [base] * (is_compared and len(asked) == 1 and bool(back))
             periods.append(base._replace(back=base.back + back) if back else when)
@@ -52,7 +63,9 @@ def periods_of(spans: Sequence[Span], earlier: Sequence[When]) -> list[When]:
         elif anchored and not (_parts_year(mention) and any(map(_parts_year, anchored))):
             modifiers.append(mention)
         elif anchored or outer:
-            periods.append(When(_completed(mention, anchored[-1] if anchored else outer[0].mention or mention)))
+            periods.append(
+                When(_completed(mention, anchored[-1] if anchored else outer[0].mention or mention))
+            )
         elif _parts_year(mention) or mention.months or mention.to_date:
             periods.append(when)
     for modifier in modifiers:
@@ -126,7 +139,9 @@ def documents_for(company: Company, periods: Sequence[When], forms: Sequence[str
     ends = [period.end for when in periods if (period := resolve(when, company))]
     if not periods and dated:
         annual = next((end for end, each in dated if each.form in ANNUAL_FORMS), dated[-1][0])
-        chosen += sorted((each for end, each in dated if end >= annual), key=lambda d: d.form not in ANNUAL_FORMS)
+        chosen += sorted(
+            (each for end, each in dated if end >= annual), key=lambda d: d.form not in ANNUAL_FORMS
+        )
     for asked in sorted(ends, reverse=True) if dated else ():
         later = [end for end, each in dated if end > asked - NEAR and each.form != "8-K"]
         whole_years = [end for end in later if abs(((end - asked).days + 182) % 365 - 182) < NEAR.days]
