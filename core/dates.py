@@ -24,8 +24,9 @@ _DATE = re.compile(
     )(?![\w/])""",
     re.I | re.X,
 )
+_UNITS = "one two three four five six seven eight nine ten"
 _COUNTS = {
-    **{word: n for n, word in enumerate("one two three four five six seven eight nine ten".split(), 1)},
+    **{word: n for n, word in enumerate(_UNITS.split(), 1)},
     **{"eleven": 11, "twelve": 12, "thirteen": 13, "fourteen": 14, "fifteen": 15, "sixteen": 16},
     **{"seventeen": 17, "eighteen": 18, "twenty": 20, "thirty": 30, "forty": 40, "fifty": 50},
 }

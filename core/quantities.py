@@ -8,10 +8,11 @@ from typing import NamedTuple
 
 PERCENT, RATIO, DAYS, COUNT = "percent", "ratio", "days", "count"
 
+_CODES = "USD GBP EUR JPY CAD AUD CHF CNY HKD INR SEK NOK DKK SGD ZAR NZD"
 CURRENCIES = {
     **{"us$": "USD", "c$": "CAD", "a$": "AUD", "hk$": "HKD", "s$": "SGD", "nz$": "NZD", "r$": "BRL"},
     **{"$": "USD", "£": "GBP", "€": "EUR", "¥": "JPY", "₹": "INR", "rmb": "CNY"},
-    **{code.lower(): code for code in ["USD", "GBP", "EUR", "JPY", "CAD", "AUD", "CHF", "CNY", "HKD", "INR", "SEK", "NOK", "DKK", "SGD", "ZAR"]},
+    **{code.lower(): code for code in _CODES.split()},
 }
 SCALES = {
     **dict.fromkeys(["thousand", "thousands", "k"], 3),
@@ -125,7 +126,7 @@ def read_cell(text: str, decimal_comma: bool = False) -> CellNumber | None:
         dollar, bracket, digits = plain.groups()
         number = Decimal(digits.replace(",", ""))
         return CellNumber(-number if bracket else number, None, "USD" if dollar else None)
-    match = None if text[:4].isalpha() else _CELL.fullmatch(text)
+    match = None if len(text) > 3 and text[:4].isalpha() else _CELL.fullmatch(text)
     if match is None:
         return None
     digits = match["number"] or "0"

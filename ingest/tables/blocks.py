@@ -61,7 +61,7 @@ def find_blocks(rows: list[Row]) -> list[Block]:
         if not row.figures:
             waiting.append(row)
             continue
-        if not blocks or (waiting and _starts_afresh(waiting, blocks[-1])):
+        if not blocks or (waiting and _starts_afresh(waiting, blocks[-1], row)):
             blocks.append(_open_block(waiting, row))
         elif waiting:
             blocks[-1].body += map(_as_row_heading, waiting)
@@ -126,12 +126,13 @@ def _as_row_heading(row: Row) -> Row:
     return row
 
 
-def _starts_afresh(rows: list[Row], block: Block) -> bool:
+def _starts_afresh(rows: list[Row], block: Block, below: Row) -> bool:
     """Whether rows without figures, in the midst of a grid, are new column headings."""
     last = block.body[-1]
+    edge = min(row.figures[0][0].left for row in (last, below))
     worded = [cell for row in block.body[-4:] if row.figures for cell in row.others]
     for row in (row for row in rows if row.others):
-        cells = [cell for cell in row.others if cell.right > last.figures[0][0].left]
+        cells = [cell for cell in row.others if cell.right > edge]
         if (
             len(cells) == 1
             and len(last.figures) == 1

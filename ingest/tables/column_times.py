@@ -1,5 +1,6 @@
 """What a table's column headings, title and caption say of its periods."""
 
+from itertools import pairwise
 from typing import NamedTuple
 
 from ...core.evidence import Statement
@@ -136,9 +137,9 @@ def _range(column: Column, clock: Clock, context: PeriodMention) -> Period | Non
 def _date_movements(
     times: list[ColumnTime], columns: list[Column], mentions: list[PeriodMention], clock: Clock
 ) -> None:
-    """In a roll-forward set across the page, the columns between two dated balances cover the days between."""
+    """In a roll-forward set across the page, columns between two dated balances cover the days between."""
     dated = [index for index, each in enumerate(mentions) if each.is_anchored]
-    for first, last in zip(dated, dated[1:], strict=False):
+    for first, last in pairwise(dated):
         opened, closed = (clock.resolve(mentions[index], instant=True) for index in (first, last))
         are_balances = all(
             mentions[index].day and not has_length(mentions[index]) and columns[index].has_own_heading

@@ -52,18 +52,36 @@ class _Placed(NamedTuple):
 
 
 def assign_headings(columns: list[Column], rows: list[list[Cell]]) -> None:
-    # A note on scale is often set under the headings, but covers more columns than they do.
-    for cells in sorted(
-        reversed(_join_lines(rows)),
-        key=lambda cells: len(cells) < len(columns) and all(map(_is_scale_note, cells)),
-    ):
-        placed = [_Placed(cell, core) for cell in cells if (core := _core(cell, columns, len(cells)))]
+    """From the lowest row up, except that a note on scale comes last, as it covers the most columns."""
+
+    def is_note(cells: list[Cell]) -> bool:
+        return len(cells) < len(columns) and all(map(_is_scale_note, cells))
+
+    upwards = _join_lines(rows)[::-1]
+    for cells in sorted(upwards, key=is_note):
         if _are_in_step(cells, columns):
             placed = [_Placed(cell, range(index, index + 1)) for index, cell in enumerate(cells)]
+        else:
+            placed = [_Placed(cell, core) for cell in cells if (core := _core(cell, columns, len(cells)))]
         spans = _by_repetition(placed, columns) or _by_position(placed, columns)
         for (cell, _), span in zip(reversed(placed), reversed(spans), strict=True):
             for index in span:
                 columns[index].put_over(cell, span)
+    _spread_notes(columns)
+
+
+def _spread_notes(columns: list[Column]) -> None:
+    """Where scales differ by column, a dated column that was left without takes its neighbour's."""
+    notes = [next((text for text in column.texts if read_heading(text).note.scale), "") for column in columns]
+    if len({read_heading(text).note for text in notes if text}) < 2:
+        return
+    for index, column in enumerate(columns):
+        is_dated = any(read_heading(text).mentions for text in column.texts)
+        if is_dated and not notes[index] and not any(read_heading(text).words for text in column.texts):
+            nearest = next(filter(None, (*notes[:index][::-1], *notes[index:])))
+            if not read_heading(nearest).mentions:
+                column.texts.insert(0, nearest)
+                column.spans.insert(0, range(len(columns)))
 
 
 def _is_scale_note(cell: Cell) -> bool:
@@ -106,7 +124,9 @@ def _breaks_off(cell: Cell, below: Cell) -> bool:
     if cell.box is None or cell.right - cell.left > 3 * (below.right - below.left) + 30:
         return False
     runs_on = below.text[0] == "&" or (below.text[:2].islower() and bool(read_heading(below.text).words))
-    return runs_on or cell.text[-1] in "-&/" or ("unfinished" in traits(cell.text) and cell.text[-1].isalpha())
+    return (
+        runs_on or cell.text[-1] in "-&/" or ("unfinished" in traits(cell.text) and cell.text[-1].isalpha())
+    )
 
 
 def _overlap(cell: Cell, column: Column) -> float:

@@ -40,9 +40,9 @@ class Draft:
 
     @property
     def is_first_on_page(self) -> bool:
-        return self.block.top.start < self.block.top.page.grids[0].rows[-1].stop and not (
-            self.follows and self.follows.page == self.page
-        )
+        top = self.block.top
+        first_grid = next(grid for grid in top.page.grids if grid.rows)
+        return top.start < first_grid.rows[-1].stop and not (self.follows and self.follows.page == self.page)
 
     @property
     def rows(self) -> list[Row]:
@@ -69,7 +69,7 @@ def draft_tables(pages: list[Page], sections: list[Section]) -> list[Draft]:
                 drafter.add(block, _lines(between), None if read_to else _lines(overleaf))
                 read_to = block.body[-1].stop
         is_stub_page = not read_to and len(page.text) < _FOOTER_LENGTH
-        overleaf = f"{overleaf[-_LOOK_BACK:] if is_stub_page else ''}\n{page.text[max(read_to, len(page.text) - _LOOK_BACK) :]}"
+        overleaf = f"{overleaf if is_stub_page else ''}\n{page.text[read_to:]}"[-_LOOK_BACK:]
     for draft in drafter.drafts:
         draft.block.body = outline(draft.rows)
     return drafter.drafts
@@ -93,25 +93,19 @@ class _Drafter:
         if overleaf and is_bare:
             around = self._with_start_overleaf(around, overleaf)
         last = self.drafts[-1] if self.drafts else None
-        gap = block.top.page.number - last.rows[-1].page.number if last else 0
-        follows = (
-            last
-            if is_bare and not around.caption and gap <= 1 and sum(map(len, overleaf or ())) < _FOOTER_LENGTH
-            else None
-        )
-        if follows and not block.header and follows.block.take_in(block, by_count=gap > 0):
-            return
-        if follows and gap and _repeats_headings(follows, block, around):
-            follows.block.body += block.body
+        if last and block.top.page.number - last.rows[-1].page.number > 1:
+            last = None
+        is_next = is_bare and not around.caption and sum(map(len, overleaf or ())) < _FOOTER_LENGTH
+        if last and is_next and _continue(last, block, around):
             return
         at = bisect_right(self._starts, (block.top.page.number, block.top.start))
-        section = self._sections[at - 1].title if at else ""
-        if not (last and last.section == section and gap <= 1):
+        section = self._sections[at - 1] if at else Section(0, 0, "")
+        if not (last and last.section == section.title):
             self._subheading = ""
-        self._subheading = (
-            around.subheading or self._subheading_overleaf(around, overleaf, at, block) or self._subheading
-        )
-        self.drafts.append(self._draft(block, around, section, follows))
+        if overleaf and not around.titles and section.page != block.top.page.number:
+            self._subheading = find_subheading(overleaf, self._running) or self._subheading
+        self._subheading = around.subheading or self._subheading
+        self.drafts.append(self._draft(block, around, section.title, last if is_next else None))
 
     def _with_start_overleaf(self, around: Surroundings, lines: list[str]) -> Surroundings:
         """A caption or a statement's title left at the foot of the page before, perhaps over a footer."""
@@ -124,16 +118,6 @@ class _Drafter:
             return around
         return before._replace(
             note=around.note.over(before.note), period_lines=before.period_lines + around.period_lines
-        )
-
-    def _subheading_overleaf(
-        self, around: Surroundings, lines: list[str] | None, at: int, block: Block
-    ) -> str:
-        section_starts_here = at > 0 and self._starts[at - 1][0] == block.top.page.number
-        return (
-            find_subheading(lines, self._running)
-            if lines and not around.titles and not section_starts_here
-            else ""
         )
 
     def _draft(self, block: Block, around: Surroundings, section: str, follows: Draft | None) -> Draft:
@@ -160,14 +144,19 @@ class _Drafter:
         return Draft(block, around, section, heading, caption, note, follows)
 
 
-def _repeats_headings(last: Draft, block: Block, around: Surroundings) -> bool:
-    """Whether a block at the top of a page is more rows of the table before it."""
+def _continue(last: Draft, block: Block, around: Surroundings) -> bool:
+    """Appends the block to the table before it, if it is only more of that table's rows."""
+    is_overleaf = block.top.page is not last.rows[-1].page
+    has_same_title = not around.titles or _plain(around.titles[-1]) in map(_plain, last.around.titles)
+    if not block.header:
+        has_same_scale = around.note.scale in (None, last.note.scale)
+        is_more = has_same_scale and (has_same_title or is_overleaf)
+        return is_more and last.block.take_in(block, by_count=is_overleaf)
     headings = [[column.texts for column in each.columns] for each in (last.block, block)]
-    if headings[0] != headings[1] or block.stub not in ("", last.block.stub):
-        return False
-    if not around.titles:
-        return not (last.caption and "total" in traits(last.rows[-1].label))
-    return not last.caption and _plain(around.titles[-1]) in map(_plain, last.around.titles)
+    is_headed_alike = headings[0] == headings[1] and block.stub in ("", last.block.stub)
+    is_finished = last.caption and (around.titles or "total" in traits(last.rows[-1].label))
+    is_more = is_overleaf and is_headed_alike and has_same_title and not is_finished
+    return is_more and last.block.take_in(block, by_count=True)
 
 
 def _plain(title: str) -> list[str]:

@@ -66,7 +66,7 @@ def _last_place(row: Row, column: int) -> float:
 
 
 def _candidates(total: _Term, terms: list[_Term], expected: bool) -> Iterator[tuple[int, int]]:
-    """Each run of terms that, in one column, adds up to the total, or comes to it when taken from its first."""
+    """Each run of terms that gives the total in one column, added or else taken from its first."""
     key, target = next((each for each in total.values.items() if abs(each[1]) >= _DISTINCTIVE), (-1, 0.0))
     slack = 1e-6
     if expected:

@@ -68,8 +68,12 @@ def read_heading(text: str) -> Heading:
     if "20" in text:
         text = _SPLIT_YEAR.sub(_as_split_year, _YEAR_AND_MARK.sub(r"\1", text))
     mentions = find_periods(text) if _MAY_NAME_PERIOD.search(lowered) else []
-    if mentions and "term" in traits(text):
-        mentions = [each for each in mentions if each.is_anchored or each.month]
+    is_term = bool(mentions) and "term" in traits(text)
+    mentions = [
+        each
+        for each in mentions
+        if each.is_anchored or each.month or not (is_term or (each.months or 0) > 12)
+    ]
     if not mentions:
         return Heading("" if _is_frame(text) and text.lower() != "financial" else text, (), note)
     edges = [0, *(edge for mention in mentions for edge in (mention.start, mention.stop)), len(text)]

@@ -144,7 +144,7 @@ class _Parents:
 
     def settle(self, row: Row, position: int, above: Row | None, summed_from: int | None) -> None:
         found = traits(row.label)
-        row.is_total = summed_from is not None or "total" in found
+        row.is_total = summed_from is not None or ("total" in found and "relative" not in found)
         closed = self._named_by(row.label) if row.is_total or "closes_activities" in found else None
         if closed is not None:
             del self._open[closed + 1 :]

@@ -3,7 +3,7 @@
 import re
 from dataclasses import dataclass, field
 
-from ...core.quantities import COUNT, CURRENCIES, FOOTNOTE_MARK, CellNumber, read_cell
+from ...core.quantities import CURRENCIES, FOOTNOTE_MARK, CellNumber, read_cell
 from ..layout import Cell, Grid, GridRow, Page
 from .headings import read_heading
 from .vocabulary import traits
@@ -12,6 +12,7 @@ Figure = tuple[Cell, CellNumber]
 _ReadCell = tuple[Cell, CellNumber | None]
 
 _BLANK = re.compile(rf"(?:n/?[am]|n\.[am]\.?|\$)?\s*%?\s*(?:{FOOTNOTE_MARK}[\s,]*)*", re.I)
+_TERM = re.compile(r"[-+(]?\d+\)? ?(?:years?|months|days|bps?|basis points)", re.I)
 _DIGIT = re.compile(r"\(\d\)|[1-3]")
 _CLOSERS = frozenset([")", "%", ")%", "%)", ") %", "pts", "bps", "x", "p", "years", "million", "billion"])
 _COMMA_DECIMAL = re.compile(r"\d,\d\d?\)?\s?%?$|\d\.\d{3}\.\d{3}")
@@ -124,27 +125,28 @@ def _figures_edge(cells: list[_ReadCell]) -> float | None:
 
 def _sort_cells(cells: list[_ReadCell], stub: Cell | None, is_top: bool) -> tuple[list[Figure], list[Cell]]:
     figures = [(cell, number) for cell, number in cells if number]
-    if figures and not (
-        _are_headings(figures, stub, is_top) or (is_top and _are_stray_digits(figures, cells))
-    ):
-        return figures, [cell for cell, number in cells if not number] if len(figures) < len(cells) else []
-    return [], [cell for cell, _ in cells if cell.text in "$%" or not _BLANK.fullmatch(cell.text)]
+    if not figures or _are_years(figures, stub) or (is_top and _are_headings(figures, stub, len(cells))):
+        return [], [cell for cell, _ in cells if cell.text in "$%" or not _BLANK.fullmatch(cell.text)]
+    return figures, [cell for cell, number in cells if not number] if len(figures) < len(cells) else []
 
 
-def _are_stray_digits(figures: list[Figure], cells: list[_ReadCell]) -> bool:
-    """Footnote marks, or the ends of `Level 1` and `Level 2`, among headings that are mostly words."""
-    are_digits = all(_DIGIT.fullmatch(cell.text) and not cell.tag for cell, _ in figures)
-    counts_up = [cell.text for cell, _ in figures[:3]] == ["1", "2", "3"]
-    return are_digits and (counts_up or 2 * len(figures) <= len(cells) - 1)
+def _are_years(figures: list[Figure], stub: Cell | None) -> bool:
+    """Perhaps with footnote marks, or the dashes of a range, between them."""
+    if not any(number.is_year for _, number in figures):
+        return False
+    return all(
+        number.is_year or _DIGIT.fullmatch(cell.text) or not (stub or number.number)
+        for cell, number in figures
+    )
 
 
-def _are_headings(figures: list[Figure], stub: Cell | None, is_top: bool) -> bool:
-    """Years or, at the top, terms such as `5 years`; perhaps with footnote marks or dashes between them."""
-    found = False
-    for cell, number in figures:
-        if number.is_year or (is_top and number.unit == COUNT and "." not in cell.text and not cell.tag):
-            found = True
-        elif cell.text[0] != "(" or not _BLANK.fullmatch(cell.text):
-            if stub or number.number:
-                return False
-    return found
+def _are_headings(figures: list[Figure], stub: Cell | None, cells: int) -> bool:
+    """Numbers that head a table: terms, rate shocks, model numbers, the ends of `Level 1`, footnote marks."""
+    texts = [cell.text for cell, _ in figures]
+    if any(cell.tag for cell, _ in figures):
+        return False
+    if any(_TERM.fullmatch(text) for text in texts):
+        return True
+    if all(map(_DIGIT.fullmatch, texts)) and (texts[:3] == ["1", "2", "3"] or 2 * len(texts) < cells):
+        return True
+    return stub is None and all(text.rstrip("*").isdecimal() for text in texts)

@@ -28,25 +28,34 @@ _ABBREVIATIONS = {
     "(000)": "(thousands)",
 }
 _SCALE = re.compile(
-    rf"""(?<![\d.,])(?<!\d\ )(?:\b(?P<word>thousand|[mb]illion)s?\b|['’‘]?000(?:['’]?s)?(?![\d,]))
+    rf"""(?:(?<![\d.,])(?<!\d\ )|(?<=\b20\d\d\ ))
+      (?:\b(?P<word>thousand|[mb]illion)s?\b|['’‘]?000(?:['’]?s)?(?![\d,]))
     | (?<![a-z])(?:{_CURRENCY})\ ?['’]?(?P<short>mm|mn|bn|[mkb])\b
     | \b(?P<prefix>[mkt])(?=(?:eur|sek|nok|dkk|usd|chf)\b)""",
     re.X,
 )
 _NAMED_CURRENCY = re.compile(
-    rf"(?:(?<![a-z])|(?<=\b[mkt]))(?:{_CURRENCY})(?:(?![a-z])|(?=[mkb]n?\b|mm\b))(?! ?\.?[1-9])"
+    rf"(?:(?<![a-z])|(?<=\b[mkt]))(?:{_CURRENCY})(?:(?![a-z])|(?=[mkb]n?\b|mm\b))(?! ?\.?(?!20\d\d\b)[1-9])"
 )
 _SHARES = re.compile(
-    r"(?<!per )(?<!per-)(?<!per common )(?<!per ordinary )\b(?:shares|units|options|share(?=,| and| data| amounts| counts| num| in\b))\b"
+    r"(?<!per )(?<!per-)(?<!per common )(?<!per ordinary )"
+    r"\b(?:shares|units|options|share(?=,| and| data| amounts| counts| num| in\b))\b"
 )
 _MONEY = re.compile(r"dollars|amounts|[$£€¥]|\band shares?\b")
-_FRAME = r"all|tabular|amounts?|figures|dollars?|and|shares|expressed|stated|presented|are|in|of"
+_BARE_CURRENCY = re.compile(
+    rf"^\(?(?:in\ )?(?:{_CURRENCY})\)?$ | \((?:in\ )?(?:{_CURRENCY})\) | \ (?:[A-Z]{{0,2}}\$|[£€¥])$",
+    re.I | re.X,
+)
+_LEAD_IN = "all|tabular|amounts?|figures|dollars?|and|shares|expressed|stated|presented|are|in|of"
 _NOTE = re.compile(
-    rf"""\([^()]*(?:illions?|ousands?|000)\b[^()]*(?:\)|$)
-    | \(?(?:(?:\b(?:{_FRAME})\b|(?<![a-z])(?:{_CURRENCY}))[,'’]?\ ?)*
-      (?:\b(?:thousand|[mb]illion)s?\b|['’‘]?000(?:['’]?s)?|(?<![a-z])(?:{_CURRENCY})\ ?['’]?(?:mm|mn|bn|[mkb])\b)
-      (?:\ (?:of\ )?(?:{_CURRENCY})(?![a-z]))?(?:[,;\ ]+(?:except|unless).*?(?=\b(?:as\ of|at|for\ the|years?|three|six|nine)\b|$))?\)?
-    | ^\(?(?:in\ )?(?:{_CURRENCY})\)?$ | \((?:in\ )?(?:{_CURRENCY})\) | \ [$£€¥]$""",
+    rf"""\([^()]*(?:illions?|ousands?|000)\b[^()]*(?:\)|$)                      # wholly in brackets
+    | \(?(?:(?:\b(?:{_LEAD_IN})\b|(?<![a-z])(?:{_CURRENCY}))[,'’]?\ ?){{0,8}}   # or "Dollars in"
+      (?: \b(?:thousand|[mb]illion)s?\b | (?<![\d,])['’‘]?000(?:['’]?s)?(?![\d,])
+        | (?<![a-z])(?:{_CURRENCY})\ ?['’]?(?:mm|mn|bn|[mkb])\b )
+      (?:\ (?:of\ )?(?:{_CURRENCY})(?![a-z]))?
+      (?:[,;\ ]+(?:except|unless).*?(?=\b(?:as\ of|at|for\ the|years?|three|six|nine)\b|$))?\)?
+    | {_BARE_CURRENCY.pattern}
+    """,
     re.I | re.X,
 )
 
@@ -81,7 +90,7 @@ def read_note(text: str) -> tuple[ScaleNote, str]:
     if not _HINT.search(lowered):
         return NO_NOTE, text
     scale, share_scale = _scales(lowered)
-    if scale is None and share_scale is None and not _NOTE.search(text):
+    if scale is None and share_scale is None and not _BARE_CURRENCY.search(text):
         return NO_NOTE, text
     names = [_NAMES[match[0]] for match in _NAMED_CURRENCY.finditer(lowered)]
     currency = min(names, key=lambda name: name == DOLLAR, default=None)

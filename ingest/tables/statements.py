@@ -81,11 +81,9 @@ def _has_row(draft: Draft, trait: str) -> bool:
 
 def _titled(draft: Draft) -> _Candidate | None:
     titles = draft.around.titles
-    if (
-        (draft.around.caption.endswith(":")
-        and not titles)
-        or sum(bool(row.placed) for row in draft.rows) < _FEWEST_ROWS
-    ):
+    if (draft.around.caption.endswith(":") and not titles) or sum(
+        bool(row.placed) for row in draft.rows
+    ) < _FEWEST_ROWS:
         return None
     is_wrapped = len(titles) > 1 and "joins" in traits(titles[-1])
     tried = [*reversed(titles[: len(titles) - is_wrapped]), draft.block.stub]

@@ -26,7 +26,7 @@ def tie_out(draft: Draft) -> list[str]:
 
 
 def _should_foot(draft: Draft, row: Row, column: int) -> bool:
-    """Percentages, changes and translations need not add up, and an ordinary row may have matched a sum by chance."""
+    """Rates, changes and translations need not add up, and an ordinary row may match a sum by chance."""
     is_rate = any(traits(text) & {"percent", "change"} for text in draft.block.columns[column].texts)
     is_translated = column in find_translations(draft.block.columns)
     return (

@@ -31,7 +31,7 @@ def _is_small(number: CellNumber) -> bool:
 
 
 def _unsigned_percents(rows: list[Row]) -> Iterator[tuple[Row, int]]:
-    """A percent sign on the first figure under a heading, or on their total, holds for the figures between."""
+    """A percent sign on the first figure under a heading, or on their total, holds for the others."""
     for _, group in groupby((row for row in rows if row.placed), key=lambda row: row.parents):
         run = list(group)
         for column in {
@@ -138,7 +138,7 @@ class TableUnits:
         return stated or self._home
 
     def _count_scale(self, number: CellNumber, notes: list[ScaleNote], of_shares: bool) -> int | None:
-        """A scale given with a currency, as `£m` is, says nothing of a count, nor a table's of anything but shares."""
+        """A scale given with a currency, as `£m` is, is not a count's. A table's own may be its shares'."""
         table = self._draft.note
         scales = [number.scale]
         for note in (*notes, table) if of_shares else notes:
@@ -192,7 +192,7 @@ class TableUnits:
         )
 
     def _is_per_share(self, row: Row, sense: Sense, column: int, number: CellNumber) -> bool:
-        """Headings and titles also cover the earnings and share counts behind the ratio, which have no cents."""
+        """A heading may also cover the earnings and shares behind the ratio, which have no cents."""
         if sense.kind != PER_SHARE:
             is_cued = self._title == PER_SHARE or "basic_or_diluted" in traits(row.label)
             return is_cued and sense.kind in (None, MONEY) and _is_price(number)

@@ -19,7 +19,7 @@ Word = tuple[str, Box]
 
 
 class Glyphs(NamedTuple):
-    """`locate` boxes the character at an offset, on the page as turned to be read; `place` turns a box back."""
+    """`locate` boxes a character on the page as it is turned to be read, and `place` turns a box back."""
 
     text: str
     locate: Callable[[int], Box]
@@ -84,7 +84,8 @@ def word_glyphs(words: list[Word]) -> Glyphs:
     """Loose words set in lines, each word's box shared evenly among its characters."""
     characters: list[str] = []
     boxes: list[Box] = []
-    for line in _word_lines([word for word in words if word[0].strip()]):
+    columns = _page_columns([word for word in words if word[0].strip()])
+    for line in (line for column in columns for line in _word_lines(column)):
         bottom, top = (sum(box[edge] for _, box in line) / len(line) for edge in (1, 3))
         for text, (left, _, right, _) in line:
             step = (right - left) / len(text)
@@ -92,6 +93,25 @@ def word_glyphs(words: list[Word]) -> Glyphs:
             boxes += [(left + n * step, bottom, left + (n + 1) * step, top) for n in range(len(text) + 1)]
         characters[-1] = "\n"
     return Glyphs(tidy_in_place("".join(characters)), boxes.__getitem__)
+
+
+def _page_columns(words: list[Word]) -> list[list[Word]]:
+    """Cut at a gutter that few words cross, with running text on one side and words on the other."""
+    if not words:
+        return []
+    left, right = min(box[0] for _, box in words), max(box[2] for _, box in words)
+    places = [left + (right - left) * share / 100 for share in range(38, 63)]
+    gutter = min(places, key=lambda x: sum(box[0] - 3 < x < box[2] + 3 for _, box in words))
+    crossing = sum(box[0] - 3 < gutter < box[2] + 3 for _, box in words)
+    sides = [word for word in words if word[1][0] < gutter], [word for word in words if word[1][0] >= gutter]
+    lines = [_word_lines(side) for side in sides]
+    prose = [
+        sum(sum(text.isalpha() for text, _ in line) > 6 for line in side) / max(len(side), 1)
+        for side in lines
+    ]
+    labelled = sum(line[0][0].isalpha() for line in lines[1]) / max(len(lines[1]), 1)
+    is_split = crossing <= 0.1 * len(lines[0]) and max(prose) > 0.5 and labelled > 0.5
+    return list(sides) if is_split else [words]
 
 
 def _word_lines(words: list[Word]) -> list[list[Word]]:

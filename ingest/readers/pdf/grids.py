@@ -36,7 +36,7 @@ def lay_out(glyphs: Glyphs) -> tuple[str, list[Grid]]:
 
 
 def _reading_order(lines: list[Line], regions: list[Region]) -> Iterator[Line | Region]:
-    """Text keeps the order it was written in. A table follows what it stands under, wherever it was written."""
+    """Text keeps the order it was written in, but a table follows whatever it stands under."""
     owners = {line: region for region in regions for line in (*region.titles, *region.lines)}
     after: dict[Line | Region, list[Region]] = defaultdict(list)
     for region in regions:

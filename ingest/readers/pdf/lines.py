@@ -75,17 +75,31 @@ def find_lines(glyphs: Glyphs) -> list[Line]:
 def _unwrap(glyphs: Glyphs, start: int, stop: int) -> Iterator[Line]:
     """PDFium sometimes runs several printed lines together."""
     line = None
-    for word in _WORD.finditer(glyphs.text, start, stop):
-        left, bottom, _, top = glyphs.locate(word.start())
-        right, middle = glyphs.locate(word.end() - 1)[2], (bottom + top) / 2
-        if line and abs(middle - line.middle) < 0.6 * line.height and left > line.right - line.height:
-            line.stop, line.right = word.end(), right
+    for piece in _level_pieces(glyphs, start, stop):
+        if (
+            line
+            and abs(piece.middle - line.middle) < 0.6 * line.height
+            and piece.left > line.right - line.height
+        ):
+            line.stop, line.right = piece.stop, piece.right
             continue
         if line:
             yield line
-        line = Line(*word.span(), left, right, middle, max(top - bottom, 1))
+        line = piece
     if line:
         yield line
+
+
+def _level_pieces(glyphs: Glyphs, start: int, stop: int) -> Iterator[Line]:
+    """Words, or the characters of a word that itself runs from one line to another."""
+    for word in _WORD.finditer(glyphs.text, start, stop):
+        first, last = glyphs.locate(word.start()), glyphs.locate(word.end() - 1)
+        if last[3] > first[1] and last[1] < first[3]:
+            spans = [(*word.span(), (*first[:2], last[2], first[3]))]
+        else:
+            spans = [(at, at + 1, glyphs.locate(at)) for at in range(*word.span()) if glyphs.text[at] != " "]
+        for begin, end, (left, bottom, right, top) in spans:
+            yield Line(begin, end, left, right, (bottom + top) / 2, max(top - bottom, 1))
 
 
 def _measure_figures(glyphs: Glyphs, line: Line) -> None:

@@ -14,7 +14,7 @@ from .lines import COLUMN_GAP, Line, split_fully
 
 # In line heights.
 _WIDEST_BLANK = 4.2
-_HEADING_LEADING = 2.6
+_HEADING_LEADING = 3.5
 _OUTDENT = 6
 _GUTTER = 2
 
@@ -122,9 +122,7 @@ class RegionFinder:
         for line in reversed(self._lines[: bisect_right(self._depths, -previous.middle)]):
             if not (region.holds(line) or region.meets(line)) or line in region.lines[:12]:
                 continue
-            if _is_far(line, previous) or len(above) - headed >= (
-                _TITLE_LINES if headed else 2 * _TITLE_LINES
-            ):
+            if _is_far(line, previous) or len(above) - headed >= _TITLE_LINES * (1 if headed else 2):
                 break
             if line.taken or self._crosses(region, line):
                 region.under = line

@@ -21,6 +21,7 @@ _SPLIT_SIGNS = (" fi ", " fl ", "profi t", "nefi t", "nifi c")
 _BROKEN_WORD = re.compile(rf"{LINE_END_HYPHEN}\n?(\w*)")
 _WORD = re.compile(r"[^\W\d_]{4,}")
 _PLAUSIBLE_WORD = re.compile(r"(?=.*[aeiouyAEIOUY])(?:[A-Z]+s?|[A-Z]{0,3}[a-z]+(?:[A-Z][a-z]+)*)")
+_ENDING = re.compile(r"[a-z]{0,2}(?:ing|ion|ment|ity|ties|ies|ness|ture|ous|ive|al|ly|[ae]nce|ed|ble|er)s?")
 _SAMPLE = 400
 
 
@@ -68,9 +69,4 @@ def respell(text: str, page: str) -> str:
 def _rejoin(broken: re.Match[str], page: str) -> str:
     """The hyphen stays unless the page has the word whole, or what follows it is only an ending."""
     head, tail = broken.string[max(0, broken.start() - 4) : broken.start()], broken[1]
-    return tail if tail.islower() and (head + tail in page or tail in _ENDINGS) else f"-{tail}"
-
-
-_ENDINGS = frozenset(
-    ["able", "al", "ally", "ance", "ated", "ation", "ations", "cial", "cluding", "ed", "ence", "er", "ers", "ies", "ing", "ings", "ity", "ities", "ly", "ment", "ments", "ness", "nies", "ny", "ous", "sion", "sions", "tal", "ted", "ter", "ties", "ting", "tion", "tional", "tions", "tive", "ture", "tures", "ty"]
-)
+    return tail if tail.islower() and (head + tail in page or _ENDING.fullmatch(tail)) else f"-{tail}"
