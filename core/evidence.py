@@ -93,6 +93,8 @@ class Fact(NamedTuple):
     confidence: float = 0.9
     """1 if tagged or tied out, 0.9 if read cleanly, under 0.7 if a check failed or the scale is a guess."""
     ocr: bool = False
+    corrected_by: str | None = None
+    """The reviewer who put this figure in place of the one that was read."""
 
     @property
     def citation(self) -> "Citation":
