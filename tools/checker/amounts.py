@@ -1,0 +1,114 @@
+"""A figure as a claim writes it, and which values it can stand for."""
+
+from collections.abc import Iterator, Sequence
+from decimal import Decimal
+from enum import IntEnum
+from typing import NamedTuple
+
+from ...core.quantities import COUNT, DAYS, PERCENT, RATIO, Quantity, is_money, is_per_share
+from ...core.words import Token, words
+from .wording import FRACTIONS, HEDGES, MULTIPLES, UNITS
+
+_ABOUT, _NEARLY, _LOOSEST = Decimal("0.02"), Decimal("0.07"), Decimal("0.1")
+_FAR, _ANOTHER_SCALE = 2, 100
+_IN_WORDS = Decimal("0.06")
+"""How far off "a third" or "doubled" may be."""
+
+
+class Fit(IntEnum):
+    WRONG = 0
+    CLOSE = 1
+    """Cut off rather than rounded, or true only by a wide margin: neither right nor plainly wrong."""
+    RIGHT = 2
+
+
+class Amount(NamedTuple):
+    value: Decimal
+    unit: str | None
+    step: Decimal
+    """The worth of the last digit written."""
+    start: int
+    stop: int
+    hedge: str = ""
+    is_points: bool = False
+    is_multiple: bool = False
+
+    def takes(self, unit: str | None) -> bool:
+        """Whether a figure in this unit could be meant. A per-share amount is often written as plain money."""
+        if self.unit is None:
+            return unit != PERCENT
+        if is_money(self.unit) or is_per_share(self.unit):
+            is_alike = is_per_share(unit) or (is_money(unit) and is_money(self.unit))
+            return is_alike and self.unit.startswith(((unit or "")[:3], "/"))
+        return unit == self.unit or (self.unit == DAYS and unit == COUNT)
+
+    def fit(self, actual: Decimal, slack: Decimal = Decimal(0)) -> Fit:
+        """Sizes only: signs are for the caller. `slack` allows for rounding in what `actual` came from."""
+        said, actual = abs(self.value), abs(actual)
+        half, excess = self.step / 2 + slack, abs(actual) - abs(self.value)
+        if self.hedge in ("over", "under"):
+            if (excess if self.hedge == "over" else -excess) < -slack:
+                return Fit.CLOSE if abs(excess) <= min(half, said * _ABOUT) else Fit.WRONG
+            low, high = sorted((said, actual))
+            return Fit.RIGHT if high <= low * _FAR else Fit.CLOSE if high < low * _ANOTHER_SCALE else Fit.WRONG
+        if abs(excess) <= half:
+            return Fit.RIGHT
+        if not self.hedge:
+            is_near = 0 < excess < self.step or abs(excess) <= min(self._round_step / 2, said * _ABOUT)
+            return Fit.CLOSE if is_near else Fit.WRONG
+        reach = max(min(self._round_step / 2, said * _LOOSEST), said * _ABOUT)
+        if self.hedge == "nearly" and -max(reach, said * _NEARLY) <= excess <= 0:
+            return Fit.RIGHT
+        if self.hedge == "about" and abs(excess) <= reach:
+            return Fit.RIGHT
+        return Fit.CLOSE if abs(excess) <= max(reach * Decimal("1.5"), self.step) else Fit.WRONG
+
+    @property
+    def _round_step(self) -> Decimal:
+        """The last digit's worth if closing zeros only hold a place."""
+        return max(self.step, Decimal(1).scaleb(int(self.value.normalize().as_tuple().exponent)))
+
+
+def last_digit(number: Decimal, scale: int = 0) -> Decimal:
+    return Decimal(1).scaleb(int(number.as_tuple().exponent) + scale)
+
+
+def read_amount(quantity: Quantity, text: str, said: Sequence[Token]) -> Amount:
+    """The quantity with the hedge before it and any unit after it. `said` is the whole text's tokens."""
+    amount = Amount(
+        quantity.value, quantity.unit, last_digit(quantity.number, quantity.scale), quantity.start, quantity.stop
+    )
+    typed = text[quantity.start : quantity.stop].lower()
+    amount = amount._replace(is_points=quantity.unit == PERCENT and ("point" in words(typed) or "bp" in typed))
+    after = [token for token in said if token.start >= quantity.stop]
+    unit, count = UNITS.opening(after)
+    if count and (is_money(amount.unit) if unit == "per_share" else amount.unit is None):
+        amount = _in_unit(amount, unit)._replace(stop=after[count - 1].stop)
+    return _hedged(amount, said)
+
+
+def _in_unit(amount: Amount, unit: str) -> Amount:
+    if unit in ("cents", "basis_points"):
+        amount = amount._replace(value=amount.value / 100, step=amount.step / 100)
+    units = {"times": RATIO, "days": DAYS, "cents": "/share", "per_share": f"{amount.unit}/share"}
+    return amount._replace(unit=units.get(unit, PERCENT), is_points=unit not in units)
+
+
+def amounts_in_words(said: Sequence[Token]) -> Iterator[Amount]:
+    """ "A third of" and "doubled"."""
+    for at, token in enumerate(said):
+        fraction, length = FRACTIONS.opening(said[at : at + 4])
+        multiple, count = MULTIPLES.opening(said[at : at + 4])
+        if fraction or multiple:
+            value = Decimal(fraction or multiple)
+            stop = said[at + (length - 2 if fraction else count - 1)].stop
+            amount = Amount(value, PERCENT if fraction else RATIO, 2 * value * _IN_WORDS, token.start, stop)
+            amount = _hedged(amount._replace(is_multiple=bool(multiple)), said)
+            # To "more than halve" is to end below a half.
+            yield amount._replace(hedge="under") if value < 1 and amount.hedge == "over" else amount
+
+
+def _hedged(amount: Amount, said: Sequence[Token]) -> Amount:
+    before = [token for token in said if token.stop <= amount.start]
+    hedge, count = HEDGES.closing(before)
+    return amount._replace(hedge=hedge, start=before[-count].start) if count else amount

@@ -1,0 +1,108 @@
+"""Whether a sentence follows from some evidence: by its figures, names and wording, and then by a model."""
+
+import re
+from collections.abc import Iterator, Sequence
+
+from ...core.models import instructed_model
+from ...core.period_mentions import find_periods
+from ...core.quantities import find_quantities
+from ...core.words import squeeze, tokens, words
+from ...ingest.sentences import sentences
+from ..figures.lookup import choices, stems
+from ..linker.vocabulary import FILLER
+from .amounts import Amount, Fit, read_amount
+from .wording import NEGATIVE, ROLES
+
+ENTAILED = 0.8
+_MOST_WORDS = 260
+_PROMPT = 'Premise: {}\n\nHypothesis: {}\n\nDoes the premise entail the hypothesis?\nOPTIONS:\n- yes\n- it is not possible to tell\n- no'
+_QUOTED = re.compile(r'“([^“”]+)”|"([^"]+)"')
+_SHORTEST_QUOTE = 3
+
+
+def odds(premise: str, sentence: str) -> tuple[float, float]:
+    """The model's chances that the premise entails the sentence, and that it contradicts it."""
+    yes, _, no = instructed_model().choose(_PROMPT.format(premise, sentence), ["yes", "it", "no"])
+    return float(yes), float(no)
+
+
+def content(text: str) -> frozenset[str]:
+    """The stems that say what a text is about."""
+    return stems(word for word in words(text) if word not in FILLER and not word[0].isdigit())
+
+
+def coverage(sentence: str, evidence: str) -> float:
+    wanted, held = content(sentence), stems(words(evidence))
+    return sum(bool(choices(word) & held or word in held) for word in wanted) / max(len(wanted), 1)
+
+
+def quotations(sentence: str) -> list[str]:
+    quoted = (match[1] or match[2] for match in _QUOTED.finditer(sentence))
+    return [each for each in quoted if len(each.split()) >= _SHORTEST_QUOTE]
+
+
+def holds_quote(text: str, quote: str) -> bool:
+    """Word for word, punctuation aside. An ellipsis or a bracket stands for anything."""
+    held = f" {' '.join(words(text))} "
+    return all(f" {' '.join(words(part))} " in held for part in re.split(r"\.\.\.|…|\[.*?\]", quote) if words(part))
+
+
+def amounts_in(text: str) -> list[Amount]:
+    said, periods = tokens(text), find_periods(text)
+    free = (q for q in find_quantities(text) if not any(p.start <= q.start < p.stop for p in periods))
+    return [read_amount(quantity, text, said) for quantity in free]
+
+
+def directions(text: str) -> set[str]:
+    said = tokens(text)
+    return {ROLES.opening(said[at : at + 3])[0] for at in range(len(said))} & {"up", "down"}
+
+
+def objections(sentence: str, evidence: str) -> Iterator[str]:
+    """What the sentence has that the evidence lacks. The model is blind to most of these."""
+    printed, held = amounts_in(evidence), set(words(evidence))
+    is_negative = not NEGATIVE.isdisjoint(words(sentence))
+    for amount in amounts_in(sentence):
+        same = [each for each in printed if is_same_amount(amount, each)]
+        if all(each.value < 0 < amount.value and not is_negative and not directions(sentence) for each in same):
+            yield sentence[amount.start : amount.stop]
+    yield from (str(year) for year in _years(sentence) - _years(evidence))
+    for token in tokens(sentence)[1:]:
+        if sentence[token.start].isupper() and token.word.isalpha() and token.word not in held | FILLER:
+            yield sentence[token.start : token.stop]
+    yield from (quote for quote in quotations(sentence) if not holds_quote(evidence, quote))
+    if (moved := directions(evidence)) and directions(sentence) - moved:
+        yield "the direction of the change"
+
+
+def is_same_amount(said: Amount, printed: Amount) -> bool:
+    is_alike = said.takes(printed.unit) or (said.unit or "")[:3] == (printed.unit or "")[:3]
+    return is_alike and (said.fit(printed.value) is Fit.RIGHT or said[:2] == printed[:2])
+
+
+def _years(text: str) -> set[int]:
+    return {year for each in find_periods(text) for year in (each.year, each.date_year) if year}
+
+
+def split(text: str) -> list[str]:
+    return [squeeze(text[start:stop]) for start, stop in sentences(text)]
+
+
+def premise_for(sentence: str, evidence: Sequence[str]) -> str:
+    """The evidence's sentences that bear most on this one, in their own order, as many as the model can read."""
+    parts = list(dict.fromkeys(part for text in evidence for part in split(text)))
+    wanted = content(sentence) | set(words(sentence))
+    kept, room = set(), _MOST_WORDS
+    for part in sorted(parts, key=lambda part: -len(wanted & (content(part) | set(words(part))))):
+        if len(part.split()) <= room or not kept:
+            kept.add(part)
+            room -= len(part.split())
+    return " ".join(part for part in parts if part in kept)
+
+
+def is_entailed(sentence: str, evidence: Sequence[str]) -> bool:
+    if any(words(sentence) == words(part) for text in evidence for part in split(text)):
+        return True
+    if any(objections(sentence, "\n".join(evidence))):
+        return False
+    return odds(premise_for(sentence, evidence), sentence)[0] >= ENTAILED
