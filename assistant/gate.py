@@ -1,6 +1,6 @@
 """The one check that every claim passes, whichever tool or model made it."""
 
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
 from dataclasses import replace
 from datetime import timedelta
 from decimal import Decimal
@@ -48,7 +48,7 @@ class Gate:
         ]
         if claim.confidence < ANSWER_AT and not doubts:
             doubts.append("The evidence is only a partial match for the question.")
-        notes = ["Read by OCR."] * any(fact.ocr for fact in claim.operands) + list(claim.notes)
+        notes = [*_provenance(claim.operands), *claim.notes]
         answer = Answer(
             Status.NEEDS_REVIEW if doubts else Status.ANSWERED,
             fitted(claim.text, list(dict.fromkeys(doubts)), notes),
@@ -72,7 +72,7 @@ class Gate:
             elif not self._is_on_page(citation):
                 yield f"The quote found is not on page {citation.page} of {citation.document}."
         for fact in claim.operands:
-            if not _is_as_printed(fact):
+            if not (fact.corrected_by or _is_as_printed(fact)):
                 yield f'The figure held for "{fact.label}" is not the one printed on page {fact.page}.'
         yield from _miscomputed(claim, link)
 
@@ -88,7 +88,7 @@ class Gate:
         entries = [entry for key in keys for entry in self._catalogue.ingredients(key or "")]
         is_reported_metric = len(claim.operands) <= max(len(link.periods), 2) and not entries[0].is_line_item
         for fact in () if is_reported_metric else claim.operands:
-            if not could_be(fact, entries, self._catalogue.values()):
+            if not fact.corrected_by and not could_be(fact, entries, self._catalogue.values()):
                 yield f'"{fact.label}" may not be the row that the question means.'
 
     def _is_on_page(self, citation: Citation) -> bool:
@@ -186,7 +186,13 @@ def _wrong_statement(claim: Claim, link: Link) -> Iterator[str]:
         yield "The figure is not from the statement that the question names."
 
 
-def _weak_readings(operands: tuple[Fact, ...]) -> Iterator[str]:
+def _provenance(operands: Sequence[Fact]) -> Iterator[str]:
+    if any(fact.ocr for fact in operands):
+        yield "Read by OCR."
+    yield from (f'"{fact.label}" is as corrected by {fact.corrected_by}.' for fact in operands if fact.corrected_by)
+
+
+def _weak_readings(operands: Sequence[Fact]) -> Iterator[str]:
     for fact in operands:
-        if fact.confidence < ANSWER_AT:
+        if fact.confidence < ANSWER_AT and not fact.corrected_by:
             yield f'"{fact.label}" on page {fact.page} does not tie out, or its scale or period is a guess.'

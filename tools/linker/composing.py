@@ -3,22 +3,21 @@
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, field, replace
 from decimal import Decimal
-from itertools import pairwise
 from typing import NamedTuple
 
 from ...core import formulas
-from ...core.catalogue import DAYS_IN_PERIOD, Catalogue
+from ...core.catalogue import Catalogue
 from ...core.errors import InputError
 from ...core.formulas import At, Binary, Formula, Number, Term
 from ...core.quantities import DAYS, PERCENT
 from ...core.units import dimension
+from ...core.words import listed
 from .clauses import split
 from .link import Measure
-from .pieces import Piece, pieces_of
+from .pieces import WEAK_OPERATORS, Piece, pieces_of
 from .spans import Kind, Span
 
 _MOST_PIECES = 80
-_SUPPOSING = ("at", "if", "assuming", "assume", "suppose", "with")
 _PERCENT_NAMES = frozenset({"margin", "return", "rate", "yield", "share"})
 
 
@@ -28,6 +27,7 @@ class Composition:
     """With each formula as one measure span."""
     definitions: dict[str, Formula] = field(default_factory=dict)
     units: dict[str, str | None] = field(default_factory=dict)
+    assumed: list[str] = field(default_factory=list)
 
 
 class _Found(NamedTuple):
@@ -48,10 +48,6 @@ def compose(text: str, spans: Sequence[Span], catalogue: Catalogue, earlier: Mea
             if not (is_prose or _is_share_of_whole(found)):
                 _place(text, found, result, coined)
     result.spans = [s.turned(Kind.CUE, "share") if s.is_a(Kind.OPERATOR, "%") else s for s in result.spans]
-    for span in spans:
-        if span.kind is Kind.DAYS:
-            result.definitions[DAYS_IN_PERIOD] = Number(span.value)
-    _assume(result)
 
     def known(formula: Formula) -> Formula:
         return formulas.substitute(formula, lambda t: t if t.key else coined.get(t.qualifiers, t))
@@ -66,30 +62,21 @@ def compose(text: str, spans: Sequence[Span], catalogue: Catalogue, earlier: Mea
     return result
 
 
+def stray_arithmetic(text: str, spans: Sequence[Span]) -> list[str]:
+    """A doubt if an operator belongs to no formula. Dashes, slashes and "over" are often only prose."""
+    has_formula = any(span.kind is Kind.MEASURE and not span.value.key for span in spans)
+    prose = (WEAK_OPERATORS - {"less", "net of"}) | (set() if has_formula else {"/"})
+    operators = (text[s.start : s.stop] for s in spans if s.is_a(Kind.OPERATOR, *"+-*/^", "taxed"))
+    stray = [f'"{each}"' for each in operators if each.lower() not in prose]
+    return [f"The arithmetic around {listed(stray)} was not understood."] if stray else []
+
+
 def _is_share_of_whole(found: _Found) -> bool:
     """ "Europe as a share of revenue" is Europe's revenue over all of it, or a percent that is printed."""
     match found.formula:
         case Binary("/", Term(key=None), Term()):
             return found.unit == PERCENT
     return False
-
-
-def _assume(result: Composition) -> None:
-    """Take "at a 25% tax rate" or "if capex were $2 billion" as a definition."""
-    telling = [span for span in result.spans if span.kind is not Kind.FILLER and span.value != "="]
-    if sum(span.kind is Kind.MEASURE for span in telling) < 2:
-        return
-    for pair in pairwise(telling):
-        by_kind = {span.kind: span for span in pair}
-        if by_kind.keys() == {Kind.MEASURE, Kind.NUMBER} and by_kind[Kind.MEASURE].value.key:
-            given = by_kind[Kind.NUMBER].value
-            if given.unit and any(
-                span.value in _SUPPOSING for span in result.spans if span.start < pair[0].start
-            ):
-                result.definitions[by_kind[Kind.MEASURE].value.key] = Number(
-                    given.value, given.unit, assumed=True
-                )
-                result.spans = [s.turned(Kind.FILLER) if s in pair else s for s in result.spans]
 
 
 def _formulas(pieces: Sequence[Piece], catalogue: Catalogue) -> Iterator[_Found]:
