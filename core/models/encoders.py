@@ -49,7 +49,7 @@ class CrossEncoder(_Bert):
 
 
 class Window(NamedTuple):
-    """For each token of a stretch of text: its characters, and the logits that an answer starts or ends there."""
+    """For each token: its characters, its word, and the logits that an answer starts or ends there."""
 
     offsets: list[tuple[int, int]]
     words: list[int | None]

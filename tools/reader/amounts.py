@@ -14,6 +14,7 @@ _SURE_SPAN = 0.6
 _RANGE = re.compile(r"\s*(?:to|[-–])\s*|\sand\s")
 _PER_SHARE = re.compile(r"\s(?:per|a)\s(?:\w+\s)?share")
 _OF_SHARES = re.compile(r"(?i)\b(?:share|eps|dividend)\b")
+_MORE_THAN = re.compile(r"(?i)\b(?:(?:more|greater) than|over|above|exceed\w*|at least)\s$")
 _NUMBERING = re.compile(r"(?:\b(?:notes?|items?|pages?|sections?|forms?|no\.)\s|\(|[A-Za-z]-)$", re.I)
 
 
@@ -42,6 +43,13 @@ def figures(text: str) -> list[Quantity]:
 def is_range(text: str) -> bool:
     found = figures(text)
     return any(_RANGE.fullmatch(text, low.stop, high.start) for low, high in pairwise(found))
+
+
+def passes_threshold(question: str, text: str) -> bool | None:
+    """Whether a figure of the text exceeds the question's "more than 10%"; None if there is no such pair."""
+    bounds = [each for each in figures(question) if _MORE_THAN.search(question, 0, each.start)]
+    values = [each.value for bound in bounds[:1] for each in figures(text) if each.unit == bound.unit]
+    return max(values) > bounds[0].value if values and bounds[0].value not in values else None
 
 
 def stated_figure(question: str, text: str, span: Extract) -> Amount | None:

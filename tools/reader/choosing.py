@@ -3,10 +3,11 @@
 import re
 from collections.abc import Sequence
 
+from .amounts import figures
 from .sentence import Form, Sentence
-from .wording import ANAPHORA, NEUTRAL, POINTER, stems
+from .wording import ANAPHORA, POINTER, names
 
-_SAME_NEWS = 0.5
+_SAME_NAMES, _SAME_WORDS = 0.5, 0.7
 _SHORT_SENTENCE = 70
 _ENUMERATION = re.compile(r"(?:[,;:]\s[^,;:]{2,45}){2,}?[,;]?\s(?:and|or)\s|:\s[^.]+\sand\s")
 
@@ -21,7 +22,9 @@ def in_context(sentence: Sentence) -> list[Sentence]:
     if sentence.before and sentence.before.form is Form.PROSE and ANAPHORA.match(sentence.text):
         chosen.insert(0, sentence.before)
     following = None if sentence.items or sentence.lead else next(sentence.following(), None)
-    only_announces = sentence.text.endswith(":") or len(sentence.text) < _SHORT_SENTENCE
+    only_announces = sentence.text.endswith(":") or (
+        len(sentence.text) < _SHORT_SENTENCE and not names(sentence.text) and not figures(sentence.text)
+    )
     if following and (only_announces or ANAPHORA.match(following.text)) and not POINTER.match(following.text):
         chosen.append(following)
     return chosen
@@ -37,12 +40,11 @@ def distinct(sentences: Sequence[Sentence]) -> list[Sentence]:
 
 
 def _repeats(one: Sentence, other: Sentence) -> bool:
-    mine, theirs = _names(one), _names(other)
-    if not mine or not theirs:
-        mine, theirs = set(one.stems), set(other.stems)
-    return len(mine & theirs) >= _SAME_NEWS * min(len(mine), len(theirs))
+    mine, theirs = names(one.text), names(other.text)
+    if mine and theirs:
+        return _overlap(mine, theirs) >= _SAME_NAMES
+    return _overlap(set(one.stems), set(other.stems)) >= _SAME_WORDS
 
 
-def _names(sentence: Sentence) -> set[str]:
-    capitalised = " ".join(word for word in sentence.text.split()[1:] if word[0].isupper())
-    return set(stems(capitalised)) - NEUTRAL
+def _overlap(mine: set[str], theirs: set[str]) -> float:
+    return len(mine & theirs) / max(min(len(mine), len(theirs)), 1)

@@ -11,8 +11,8 @@ from typing import NamedTuple
 
 from ...core.evidence import Claim
 from ...core.models import cross_encoder
-from .grammar import statement, subject
-from .objections import BESIDE_THE_POINT, DOUBTFUL, ONLY_POSSIBLE, Objection, claim, off_the_point
+from .grammar import only_measures, statement, subject
+from .objections import BESIDE_THE_POINT, DOUBTFUL, ONLY_POSSIBLE, UNLIKELY, Objection, claim, off_the_point
 from .quoting import quote, with_items
 from .sentence import Form, Sentence
 from .shortlist import Candidate, Search
@@ -21,6 +21,7 @@ from .wording import (
     CAUSE,
     CENTRAL,
     CONTINUES,
+    EXPECTING,
     HYPOTHETICAL,
     MOVEMENT,
     NEUTRAL,
@@ -32,7 +33,7 @@ from .wording import (
 )
 
 _RESCORED = 8
-_SENTENCES_AHEAD = 3
+_SENTENCES_AHEAD, _MOST_ROWS = 3, 10
 _LEAST_COVERAGE, _CLEAR_COVERAGE = 0.4, 0.75
 
 
@@ -52,6 +53,10 @@ class _Account(NamedTuple):
         )
 
     @property
+    def names_a_movement(self) -> bool:
+        return any(MOVEMENT.search(each.text) for each in with_items(self.sentences))
+
+    @property
     def gist(self) -> str:
         return " ".join([self.sentences[0].headed, *(each.text for each in self.sentences[1:2])])
 
@@ -69,7 +74,7 @@ def explain(search: Search, limit: int) -> Claim | None:
     opening = best.sentences[0]
     # A list item that names its own subject needs no introduction, which would be about another.
     sentences = _with_sublist(opening) if opening.lead else with_items(best.sentences)
-    return claim(quote(sentences, limit), _objections(search, best))
+    return claim(quote([*sentences, *_rows_after(sentences[-1])], limit), _objections(search, best))
 
 
 def _ranked(search: Search, accounts: list[_Account]) -> list[_Account]:
@@ -82,7 +87,7 @@ def _ranked(search: Search, accounts: list[_Account]) -> list[_Account]:
         sentence = account.opening.sentence
         # A heading may outlast its segment, so it counts only where other segments have accounts too.
         is_segmented = (sentence.segment and len(segments) > 1) or "segment" in stems(subject(sentence.text))
-        is_asked = any(term.is_in(sentence.segment) or term.is_name for term in search.weights)
+        is_asked = search.asked_segment(sentence) or any(term.is_name for term in search.weights)
         account = account._replace(is_partial=account.is_partial or bool(is_segmented and not is_asked))
         score = _score(search, account) - 0.03 * min(bisect_left(pages, sentence.page), 3)
         ranked.append(account._replace(opening=account.opening._replace(score=score)))
@@ -98,10 +103,13 @@ def _account(search: Search, sentence: Sentence) -> _Account | None:
     if sentence.form not in (Form.PROSE, Form.ITEM) or POINTER.match(sentence.text):
         return None
     item = stems(subject(sentence.text))
-    if not any(term.is_in(item) or term.is_in(stems(sentence.heading)) for term in search.weights):
+    if not (any(term.is_in(item) for term in search.weights) or _is_headed_by_item(search, sentence)):
         return None
     own = [each for each in sentence.headings if each.segment in ((), sentence.segment)]
-    headings = [(sentence.segment, 0.95), *((each.stems, 0.9 - 0.04 * rank) for rank, each in enumerate(own))]
+    headings = [
+        (search.asked_segment(sentence), 0.95),
+        *((each.stems, 0.9 - 0.04 * rank) for rank, each in enumerate(own)),
+    ]
     coverage, missing = search.cover(
         [(item, 1.0), (stems(statement(sentence.text)), 0.7), (sentence.stems, 0.4), *headings]
     )
@@ -109,11 +117,15 @@ def _account(search: Search, sentence: Sentence) -> _Account | None:
     if not told:
         return None
     opening = Candidate(sentence, coverage, missing, fit(search.question, sentence, leading=True))
-    is_central = any(CENTRAL.search(each.text) for each in own[:2]) and not CENTRAL.search(
-        search.question.text
-    )
+    is_central = any(CENTRAL.search(each.text) for each in own) and not CENTRAL.search(search.question.text)
     is_partial = is_central or bool(_unasked(search, item))
     return _Account(opening, told, is_partial, _is_contrary(search, told))
+
+
+def _is_headed_by_item(search: Search, sentence: Sentence) -> bool:
+    heading = stems(sentence.heading)
+    is_named = any(term.is_in(heading) for term in search.weights)
+    return is_named and (sentence.before in sentence.headings or not _unasked(search, heading))
 
 
 def _score(search: Search, account: _Account) -> float:
@@ -124,10 +136,12 @@ def _score(search: Search, account: _Account) -> float:
         - 0.03 * bool(_unasked(search, stems(sentence.heading)))
         - 0.5 * (account.opening.fit is Fit.OTHER)
         - 0.05 * account.is_contrary
-        - 0.3 * bool(HYPOTHETICAL.search(sentence.text))
-        - 0.15 * (not any(MOVEMENT.search(statement(each.text)) for each in account.sentences))
+        - 0.3 * _is_unrealised(sentence)
+        - 0.15 * (not account.names_a_movement)
+        - 0.08 * (not any(MOVEMENT.search(statement(each.text)) for each in account.sentences))
         - 0.05 * (not CAUSE.search(sentence.text) and any(each.items for each in account.sentences[1:]))
         - 0.05 * bool(sentence.lead)
+        - 0.1 * bool(_rows_after(account.sentences[-1]))
         - 0.2 * sentence.place
         - 0.1 * search.staleness(sentence)
         + 0.02 * search.retrieved(sentence)
@@ -154,7 +168,7 @@ def _with_causes(search: Search, opening: Sentence) -> list[Sentence]:
 
 def _goes_on(search: Search, sentence: Sentence) -> bool:
     item = stems(subject(sentence.text))
-    is_unnamed = not any(stem.isalpha() and stem not in NEUTRAL for stem in item)
+    is_unnamed = only_measures(subject(sentence.text))
     is_same_item = is_unnamed or (
         not _unasked(search, item) and any(term.is_in(item) for term in search.weights)
     )
@@ -163,9 +177,31 @@ def _goes_on(search: Search, sentence: Sentence) -> bool:
 
 
 def _gives_cause(sentence: Sentence) -> bool:
-    """A colon with no list after it points to a table or a chart."""
-    is_dangling = sentence.text.endswith(":") and not sentence.items and not sentence.lead
+    """A colon with neither a list nor rows after it points to a chart, which cannot be quoted."""
+    is_dangling = sentence.text.endswith(":") and not (
+        sentence.items or sentence.lead or _rows_after(sentence)
+    )
     return bool(CAUSE.search(sentence.text)) and not is_dangling
+
+
+def _rows_after(sentence: Sentence) -> list[Sentence]:
+    """The table of causes that "was due to the following:" introduces."""
+    lines, line = [], sentence.after if sentence.text.endswith(":") else None
+    while (
+        line
+        and line.form in (Form.HEADING, Form.ROWS)
+        and line.page == sentence.page
+        and len(lines) < _MOST_ROWS
+    ):
+        lines.append(line)
+        line = line.after
+    rows = [at for at, each in enumerate(lines) if each.form is Form.ROWS and each.text[0].isalpha()]
+    return lines[: rows[-1] + 1] if rows else []
+
+
+def _is_unrealised(sentence: Sentence) -> bool:
+    said = statement(sentence.text)
+    return bool(HYPOTHETICAL.search(said) or EXPECTING.search(said))
 
 
 def _is_contrary(search: Search, told: list[Sentence]) -> bool:
@@ -183,7 +219,9 @@ def _objections(search: Search, account: _Account) -> Iterator[Objection]:
         yield Objection(
             DOUBTFUL, "The quoted text may explain only a part or a variant of the item asked about."
         )
+    if not account.names_a_movement and MOVEMENT.search(search.question.text):
+        yield Objection(UNLIKELY, "The quoted text does not say that it moved.")
     if account.is_contrary:
         yield Objection(BESIDE_THE_POINT, "The filing says that it moved the other way.")
-    if HYPOTHETICAL.search(statement(opening.sentence.text)):
+    if _is_unrealised(opening.sentence):
         yield ONLY_POSSIBLE

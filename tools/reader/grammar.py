@@ -19,11 +19,11 @@ def subject(text: str) -> str:
     """The item of "Sales rose", and of "The 4% rise in sales was"."""
     text = _ASIDE.sub(" ", unbracketed(statement(text)))
     verb = PREDICATE.search(text)
-    if verb and MOVEMENT.fullmatch(verb[0]) and _only_measures(text[: verb.start()]):
+    if verb and MOVEMENT.fullmatch(verb[0]) and only_measures(text[: verb.start()]):
         text = text[verb.end() :]
         verb = PREDICATE.search(text)
     return text[: verb.start()] if verb else text
 
 
-def _only_measures(text: str) -> bool:
+def only_measures(text: str) -> bool:
     return all(stem in MEASURING or stem[0].isdigit() for stem in stems(text))

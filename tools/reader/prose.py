@@ -83,6 +83,8 @@ def _form(text: str, mark: str) -> Form:
         return Form.HEADING
     if _TICK_BOX.search(text) or _is_mostly_figures(text):
         return Form.ROWS
+    if _is_title(text):
+        return Form.HEADING
     is_unended = not _ENDED.search(text) or (
         len(unbracketed(text).split()) <= 5 and text.endswith(":") and not CAUSE.search(text)
     )
@@ -90,6 +92,13 @@ def _form(text: str, mark: str) -> Form:
         return Form.PROSE
     ends_in_a_figure = len(said[-1]) != len("YYYY") and _CELL.fullmatch(said[-1])
     return Form.ROWS if "$" in text or ends_in_a_figure else Form.HEADING
+
+
+def _is_title(text: str) -> bool:
+    """A long heading, or one that ends in a full stop, is told by its capitals."""
+    long_words = [word for word in text.split() if len(word) > 4 and word[0].isalpha()]
+    is_titled = len(long_words) > 1 and all(word[0].isupper() for word in long_words)
+    return is_titled and text.lower().startswith(("item ", "note ")) and len(text) <= 2 * _LONGEST_HEADING
 
 
 def _is_mostly_figures(text: str) -> bool:

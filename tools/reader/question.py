@@ -81,7 +81,12 @@ class Question:
 
     @cached_property
     def wants_list(self) -> bool:
-        return bool(SEVERAL.search(self.text)) and not self.wants_figure
+        is_plural = re.search(
+            r"(?i)\b(?:which|what)\s(?!is|was|does|has)(?:\w+\s)?\w+[^s\W]s\s(?:do|did|are|were|ha)",
+            self.text,
+        )
+        is_singular = re.match(r"\w+\s(?:is|was)\b", self.text)
+        return bool(SEVERAL.search(self.text) or is_plural) and not (is_singular or self.wants_figure)
 
     @cached_property
     def wants_person(self) -> bool:
@@ -163,13 +168,20 @@ def _terms(question: str, spans: Sequence[Span], catalogue: Catalogue) -> Iterat
     run: list[str] = []
     for span in spans:
         typed = question[span.start : span.stop]
-        if span.kind is Kind.MEASURE and span.value.key in catalogue and typed.strip():
+        if span.kind is Kind.MEASURE and span.value.key in catalogue and _stands_alone(span, question):
             yield from _word_terms(run, question)
             run = []
             yield measure_term(catalogue[span.value.key], typed)
         elif span.kind not in _NOT_TERMS:
             run += typed.split()
     yield from _word_terms(run, question)
+
+
+def _stands_alone(span: Span, question: str) -> bool:
+    """The "sales" of "sales and marketing" is no line item."""
+    said = question[span.start : span.stop].split()
+    following = question[span.stop :].split()
+    return bool(said) and not (following[:1] == ["and"] and _is_phrase([*said, *following[:2]]))
 
 
 def _word_terms(said: Sequence[str], question: str) -> Iterator[Term]:

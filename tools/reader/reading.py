@@ -1,5 +1,6 @@
 """Who, what, which, where and how much, answered by the sentences that say so."""
 
+import re
 from collections.abc import Iterator, Sequence
 from itertools import islice
 from typing import NamedTuple
@@ -14,8 +15,20 @@ from .quoting import quote, with_items
 from .sentence import Form, Sentence
 from .shortlist import Candidate, Search
 from .timing import Fit
-from .wording import CAUSE, FORWARD, HYPOTHETICAL, NEUTRAL, SHORT_ANSWER, stems
+from .wording import (
+    CAUSE,
+    CONTINUES,
+    EMPTY,
+    FORWARD,
+    HYPOTHETICAL,
+    NEUTRAL,
+    SHORT_ANSWER,
+    TITLES,
+    names,
+    stems,
+)
 
+_NUMBERED_ITEM = re.compile(r"(?i)item\s[1-8]\.\d\d")
 _JUDGED = 7
 _PLAINLY_ANSWERS, _ANSWERS = 0.9, 0.7
 _CEILINGS = [(0.35, DOUBTFUL), (0.12, UNLIKELY), (0.0, BESIDE_THE_POINT)]
@@ -29,6 +42,8 @@ class _Judged(NamedTuple):
     candidate: Candidate
     answers: float
     """The instructed model's chance that the sentence answers the question."""
+    is_vacuous: bool
+    """It speaks of the answer without giving it: "We have three segments", asked which."""
     score: float
 
     @property
@@ -62,11 +77,9 @@ def read(search: Search, limit: int) -> Claim | None:
 
 
 def _gist(search: Search, limit: int) -> Claim | None:
-    """What a short filing is about, which it says first. A long report is about too much."""
-    prose = (each for each in search.documents[0].sentences if each.form is Form.PROSE)
-    opening = next(
-        (s for s in prose if s.section.startswith("Item ") and not s.text.startswith("Item ")), None
-    )
+    """What a current report is about, which it says first. Item 9 only lists its exhibits."""
+    items = (each for each in search.documents[0].sentences if _NUMBERED_ITEM.match(each.text))
+    opening = next((first for item in items for first in item.following()), None)
     if opening is None or opening.document.is_filing:
         return None
     return claim(quote([opening, *islice(opening.following(), 2)], limit), [])
@@ -78,24 +91,32 @@ def _judged(search: Search, candidate: Candidate) -> _Judged:
     prompt = f'{sentence.headed}\n\nDoes the text above answer the question "{asked}"? Answer yes or no.'
     answers = float(instructed_model().choose(prompt, ["yes", "no"])[0])
     is_list = question.wants_list and not question.topic and enumerates(sentence)
-    return _Judged(candidate, answers, candidate.score + 0.9 * answers + 0.2 * is_list)
+    is_vacuous = False
+    if answers > _ANSWERS and not (question.wants_figure or question.topic or sentence.items):
+        span = extract(asked, sentence.titled if question.wants_person else sentence.text)
+        is_bare = question.wants_list and not is_list and not names(sentence.text)
+        is_vacuous = is_bare or not (span and _is_news(search, span.answer))
+    return _Judged(
+        candidate, answers, is_vacuous, candidate.score + 0.9 * answers + 0.2 * is_list - 0.4 * is_vacuous
+    )
 
 
 def _brief(search: Search, sentence: Sentence) -> _Brief:
     question = search.question
     asks_one_thing = len(SHORT_ANSWER.findall(question.text)) == 1 and not question.wants_list
-    # A biography stands under its officer's name.
-    text = (
-        sentence.headed if question.wants_person and sentence.before in sentence.headings else sentence.text
-    )
+    text = sentence.titled if question.wants_person else sentence.text
     span = extract(question.text, text) if asks_one_thing or question.wants_figure else None
     if span is None:
         return _Brief()
     figure = stated_figure(question.text, text, span) if question.wants_figure else None
-    is_news = not set(stems(span.answer)) <= {*stems(question.text), *search.own_names, *NEUTRAL}
     is_clear = span.confidence > _SURE_SPAN and len(span.answer) <= _LONGEST_SPAN
     is_whole = asks_one_thing and (figure is not None or not question.wants_figure)
-    return _Brief(span.answer if is_news and is_clear and is_whole else "", figure)
+    return _Brief(span.answer if _is_news(search, span.answer) and is_clear and is_whole else "", figure)
+
+
+def _is_news(search: Search, answer: str) -> bool:
+    said = set(stems(answer)) - search.own_names - set(stems(search.question.text))
+    return bool(said - NEUTRAL - TITLES - EMPTY)
 
 
 def _chosen(search: Search, judged: Sequence[_Judged], ranked: Sequence[Candidate]) -> list[Sentence]:
@@ -109,13 +130,14 @@ def _chosen(search: Search, judged: Sequence[_Judged], ranked: Sequence[Candidat
         more = [
             each.sentence for each in near if each.answers > _ANSWERS and each.candidate.fit is not Fit.OTHER
         ]
+    more = [each for each in more if each.form is not Form.HEADING and not CONTINUES.match(each.text)]
     chosen = distinct([best.sentence, *more])[: question.topic.most if question.topic else _MOST_SENTENCES]
     return chosen if len(chosen) > 1 else in_context(best.sentence)
 
 
 def _is_sound(candidate: Candidate) -> bool:
     sentence = candidate.sentence
-    is_real = sentence.form in (Form.PROSE, Form.ITEM) and not HYPOTHETICAL.search(sentence.text)
+    is_real = sentence.form is not Form.ROWS and not HYPOTHETICAL.search(sentence.text)
     return is_real and not candidate.missing and candidate.fit is not Fit.OTHER
 
 
@@ -140,11 +162,13 @@ def _shortcomings(search: Search, best: _Judged, brief: _Brief) -> Iterator[Obje
     """Signs that the sentence, though on the subject, is not the answer; the gravest first."""
     question, sentence, topic = search.question, best.sentence, search.question.topic
     if not search.has_wanted_kind(sentence):
-        yield Objection(BESIDE_THE_POINT, "The text gives no such figure or date.")
+        yield Objection(BESIDE_THE_POINT, "The text gives no such figure, name or date.")
     is_vouched = topic and topic.is_proof and search.is_topical(sentence) and _is_sound(best.candidate)
     if best.answers < _ANSWERS and not is_vouched:
         ceiling = next(ceiling for least, ceiling in _CEILINGS if best.answers >= least)
         yield Objection(ceiling, "The quoted text may not answer the question.")
+    if best.is_vacuous:
+        yield Objection(DOUBTFUL, "The quoted text is on the subject, but may not name what was asked for.")
     if topic and not search.is_topical(sentence):
         yield Objection(DOUBTFUL, "The quoted text is not worded as filings word such an answer.")
     is_guidance = is_range(sentence.text) or FORWARD.search(question.text)

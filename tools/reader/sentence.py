@@ -56,6 +56,11 @@ class Sentence:
         texts = [each.text for each in (self.lead, self, *self.items) if each]
         return f"{self.heading}: {' '.join(texts)}".removeprefix(": ")[:MOST_CHARACTERS]
 
+    @property
+    def titled(self) -> str:
+        """With the heading just before it, if any: a biography stands under its officer's name."""
+        return f"{self.heading}: {self.text}" if self.before in self.headings else self.text
+
     def following(self) -> Iterator["Sentence"]:
         """The prose after it and its list, up to the next heading or table."""
         sentence = self.after

@@ -12,7 +12,7 @@ from .prose import Prose
 from .question import Question, Term
 from .sentence import MOST_CHARACTERS, Form, Sentence
 from .timing import Fit, fit
-from .wording import ANAPHORA, CAUSE, HYPOTHETICAL, POINTER, WHEN, Stems, holds, stems
+from .wording import ANAPHORA, CAUSE, HYPOTHETICAL, POINTER, WHEN, Stems, holds, names, stems
 
 _MATCHED, _RESCORED = 80, 24
 
@@ -35,9 +35,10 @@ class Search:
         self.question = question
         self.documents = documents
         self._passages = [(each.document, each.page, squeeze(each.text)) for each in passages]
-        names = (f"{each.document.company or ''} {each.document.ticker or ''}" for each in documents)
-        self.own_names = frozenset(stems(" ".join(names)))
+        own = (f"{each.document.company or ''} {each.document.ticker or ''}" for each in documents)
+        self.own_names = frozenset(stems(" ".join(own)))
         self._holders = {term: self._holding(term) for term in _with_abbreviations(question, documents)}
+        self._said = {stem for term in self._holders for form in term.forms for stem in form}
         self.weights = {
             term: documents[0].rarity(len(found) // len(documents)) * term.weight
             for term, found in self._holders.items()
@@ -61,10 +62,18 @@ class Search:
         return bool(self.question.topic and self.question.topic.is_answered_by(sentence.text))
 
     def has_wanted_kind(self, sentence: Sentence) -> bool:
-        """Whether it has a figure for "how much", or a date for "when"."""
+        """Whether it has a figure for "how much", a name for "who", or a date for "when"."""
         if self.question.wants_figure:
             return any(figures(each.text) for each in (sentence, *sentence.items))
+        if self.question.wants_person and not self.question.wants_list:
+            return bool(names(sentence.titled) - self.own_names - set(stems(self.question.text)))
         return not WHEN.match(self.question.text) or bool(find_periods(sentence.text))
+
+    def asked_segment(self, sentence: Sentence) -> Stems:
+        """The segment that it stands under, if the question has more than a stray word of its name."""
+        name = sentence.segment
+        shared = sum(stem in self._said for stem in name)
+        return name if 2 * shared > len(name) or (shared and name[0] in self._said) else ()
 
     def retrieved(self, sentence: Sentence) -> float:
         """1 for a sentence of the best passage, falling to 0 for one in none."""
@@ -89,7 +98,11 @@ class Search:
 
     def best(self) -> list[Candidate]:
         """Word matching picks a few, and the cross-encoder reads those."""
-        usable = (each for each in self.sentences() if each.form is not Form.HEADING or self.is_topical(each))
+        usable = (
+            each
+            for each in self.sentences()
+            if each.form is not Form.HEADING or self.question.wants_person or self.is_topical(each)
+        )
         matched = [Candidate(each, *self.cover(self._places(each)), Fit.ASSUMED) for each in usable]
         topical = [each for each in matched if self.is_topical(each.sentence) and not each.missing]
         matched = sorted(topical or matched, key=self._promise, reverse=True)[:_MATCHED]
@@ -104,6 +117,9 @@ class Search:
 
     def _places(self, sentence: Sentence) -> Iterator[tuple[Stems, float]]:
         yield from _surroundings(sentence)
+        yield self.asked_segment(sentence), 0.7
+        if not self.question.wants_figure:
+            yield stems(sentence.section), 0.4
         if self.question.topic and self.is_topical(sentence):
             yield from ((form, 0.7) for form in self.question.topic.stands_for)
 
@@ -118,6 +134,7 @@ class Search:
             + 0.2 * self.retrieved(sentence)
             + {Fit.OTHER: -0.25, Fit.ASSUMED: 0.0, Fit.STATED: 0.05}[candidate.fit]
             - 0.25 * (sentence.form in (Form.ROWS, Form.HEADING))
+            - 0.15 * sentence.text.startswith(("(", "*", "["))
             - 0.4 * bool(POINTER.match(sentence.text))
             - 0.2 * min(len(sentence.text) / MOST_CHARACTERS, 1) ** 2
             - 0.1 * self.staleness(sentence)
@@ -152,7 +169,6 @@ def _surroundings(sentence: Sentence) -> Iterator[tuple[Stems, float]]:
         yield sentence.lead.stems, 1.0
     yield from ((item.stems, 0.8) for item in sentence.items)
     yield from ((heading.stems, 0.8 - 0.2 * rank) for rank, heading in enumerate(sentence.headings[:3]))
-    yield sentence.segment, 0.7
     if sentence.before and sentence.before.form is Form.PROSE:
         yield sentence.before.stems, 0.8 if ANAPHORA.match(sentence.text) else 0.5
     if sentence.after and sentence.after.form is Form.PROSE:

@@ -6,21 +6,36 @@ from typing import NamedTuple
 
 from ...core.evidence import Claim
 from ...core.models import instructed_model
+from ...core.period_mentions import find_periods
+from .amounts import figures, passes_threshold
 from .extractive import extract
 from .objections import DOUBTFUL, FROM_A_TABLE, ONLY_POSSIBLE, UNLIKELY, Objection, claim, off_the_point
 from .quoting import quote, with_items
 from .sentence import Form, Sentence
 from .shortlist import Candidate, Search
 from .timing import names_several_years
-from .wording import CEASING, EXCEPTION, FORWARD, HYPOTHETICAL, NEGATION, direction, stems
+from .wording import (
+    ASKS_OF_THE_PAST,
+    CEASING,
+    EXCEPTION,
+    FORWARD,
+    HYPOTHETICAL,
+    NEGATION,
+    PAST,
+    direction,
+    stems,
+)
 
 _JUDGED = 5
 _LONGEST_REASON = 420
 _FIRM_YES, _FIRM_NO, _EMPHATIC = 0.75, 0.4, 0.9
+_UNDECIDED, _ECHO = 0.6, 0.95
 _UNRELATED = -5.0
 _CLAUSE_END = re.compile(
     r"[;:]\s|,\s(?=(?:and|but|which|while|although|though|whereas|as|we|the|it|there)\b)"
 )
+_DENIAL_OF_FACT = re.compile(r"\b(?:(?:did|ha[sve]+)\snot|(?:was|were)\sno)\b")
+_PAST_TENSE = re.compile(r"(?<!\bis )(?<!\bare )(?<!\bbe )\b[a-z]{3,}ed\s(?:a|an|the|its|our|[\d$£€¥])")
 _TICKED = re.compile(r"Yes\s*([☐☒☑])\s*No\s*[☐☒☑]", re.I)
 
 
@@ -35,11 +50,17 @@ class _Reading(NamedTuple):
 
     @property
     def is_agreed(self) -> bool:
-        return self.yes > _FIRM_YES if self.affirms else self.yes < _FIRM_NO
+        if self.affirms:
+            return self.yes > _FIRM_YES
+        # The model leans to yes where a sentence echoes the question, even to deny it.
+        is_flat_denial = NEGATION.search(self.clause) and self.candidate.coverage > _ECHO
+        return self.yes < (_UNDECIDED if is_flat_denial else _FIRM_NO)
 
     @property
     def is_hypothetical(self) -> bool:
-        return bool(HYPOTHETICAL.search(self.clause))
+        """A hedge inside a denial does not count: "we found nothing that may"."""
+        hedge = HYPOTHETICAL.search(self.clause)
+        return hedge is not None and not _DENIAL_OF_FACT.search(self.clause, 0, hedge.start())
 
 
 def verify(search: Search) -> Claim | None:
@@ -52,6 +73,8 @@ def verify(search: Search) -> Claim | None:
         (_reading(search, each) for each in candidates), key=lambda each: -_score(search, each)
     )
     verdict = best.yes > (0.5 if best.affirms else _FIRM_YES)
+    if best.affirms and (passes := passes_threshold(search.question.text, best.clause)) is not None:
+        verdict = passes
     quotation = quote(_reason(best.candidate.sentence), _LONGEST_REASON)
     return claim(quotation, _objections(search, best, others), _word(verdict), verdict=verdict)
 
@@ -59,7 +82,21 @@ def verify(search: Search) -> Claim | None:
 def _score(search: Search, reading: _Reading) -> float:
     agreement = reading.yes if reading.affirms else 1 - reading.yes
     is_directed = bool(direction(search.question.text) and direction(reading.clause))
-    return reading.candidate.score + 0.5 * agreement - 0.3 * reading.is_hypothetical + 0.3 * is_directed
+    is_unreal = reading.is_hypothetical or _is_only_policy(search, reading)
+    return reading.candidate.score + 0.5 * agreement - 0.3 * is_unreal + 0.3 * is_directed
+
+
+def _is_only_policy(search: Search, reading: _Reading) -> bool:
+    """A rule in the present tense ("dividends are recognised when paid") shows no event."""
+    if not reading.affirms or not ASKS_OF_THE_PAST.match(search.question.text):
+        return False
+    sentence = reading.candidate.sentence
+    return not (
+        PAST.search(sentence.text)
+        or _PAST_TENSE.search(sentence.text)
+        or find_periods(sentence.text)
+        or figures(sentence.text)
+    )
 
 
 def _word(verdict: bool) -> str:
@@ -91,9 +128,17 @@ def _reading(search: Search, candidate: Candidate) -> _Reading:
     is_contrary = direction(clause) * direction(question.text) < 0
     # The model is poor at matching dates, so it sees the question's only where the sentence has several.
     asked = question.text if names_several_years(sentence) and not is_denied else question.timeless
-    prompt = f"Text from the company's report: {sentence.headed}\n\nQuestion: {asked}\nOPTIONS:\n- yes\n- no"
+    prompt = (
+        f"Text from the company's report: {_spelt_out(sentence)}\n\nQuestion: {asked}\nOPTIONS:\n- yes\n- no"
+    )
     yes = float(instructed_model().choose(prompt, ["yes", "no"])[0])
     return _Reading(candidate, clause, not (is_denied or is_ended or is_only_planned or is_contrary), yes)
+
+
+def _spelt_out(sentence: Sentence) -> str:
+    if sentence.text.lower().rstrip(".") == "none":
+        return f"There are no {sentence.heading.rpartition('. ')[2]}."
+    return sentence.headed
 
 
 def _clause(search: Search, text: str) -> str:
@@ -121,6 +166,8 @@ def _objections(search: Search, best: _Reading, others: Sequence[_Reading]) -> I
         yield ONLY_POSSIBLE
     if best.affirms and direction(question.text) and not direction(best.clause):
         yield Objection(DOUBTFUL, "The quoted text does not say which way it moved.")
+    if _is_only_policy(search, best):
+        yield Objection(UNLIKELY, "The quoted text states a general practice, not what happened.")
     if candidate.sentence.form is Form.ROWS:
         yield FROM_A_TABLE
     if NEGATION.search(question.text):
@@ -135,4 +182,8 @@ def _contradicts(other: _Reading, best: _Reading) -> bool:
         other.candidate.fit >= best.candidate.fit and other.candidate.score > best.candidate.score - 0.15
     )
     is_more_timely = other.candidate.fit > best.candidate.fit and abs(other.yes - best.yes) > 0.5
-    return is_as_apt and (is_more_timely or (other.affirms != best.affirms and is_emphatic))
+    return (
+        is_as_apt
+        and other.candidate.sentence.form in (Form.PROSE, Form.ITEM)
+        and (is_more_timely or (other.affirms != best.affirms and is_emphatic))
+    )

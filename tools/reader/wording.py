@@ -45,6 +45,12 @@ def unbracketed(text: str) -> str:
     return re.sub(r"\([^()]*\)", " ", text)
 
 
+def names(text: str) -> set[str]:
+    """The stems of its capitalised words, less the first word, titles and dates."""
+    capitalised = " ".join(word for word in unbracketed(text).split()[1:] if word.lstrip('"“')[:1].isupper())
+    return set(stems(capitalised)) - NEUTRAL - TITLES
+
+
 def holds(text: Stems, phrase: Stems) -> bool:
     if phrase[0] not in text:
         return False
@@ -69,7 +75,9 @@ def _any_of(patterns: Iterable[str]) -> re.Pattern[str]:
 
 
 FRAME = frozenset(words(_TABLE["frame"]))
-VAGUE, CLASSES = (frozenset(stems(_TABLE[kind])) for kind in ("vague", "classes"))
+VAGUE, CLASSES, TITLES, EMPTY = (
+    frozenset(stems(_TABLE[kind])) for kind in ("vague", "classes", "titles", "empty")
+)
 NEUTRAL = frozenset(stems(_TABLE["subject"]["neutral"]))
 MEASURING = frozenset(stems(_TABLE["subject"]["measuring"]))
 COMPONENTS: dict[str, list[str]] = _TABLE["components"]
@@ -78,8 +86,10 @@ SYNONYMS = [phrases(group) for group in _TABLE["synonyms"]["groups"]]
 CAUSE, CONTINUES, POINTER = _finder("cause"), _finder("anaphora", "continues"), _finder("pointer")
 UP, MOVEMENT, DIRECTED = _finder("up"), _finder("up", "down", "change"), _finder("up", "down")
 PREDICATE = _finder("up", "down", "change", "verb")
-HYPOTHETICAL, FORWARD = _finder("hypothetical"), _finder("forward")
+HYPOTHETICAL, FORWARD = _finder("hypothetical"), _finder("forward", "expecting")
+EXPECTING = _finder("expecting")
 ANAPHORA, STILL, CENTRAL = _finder("anaphora"), _finder("still"), _finder("central")
+ASKS_OF_THE_PAST, PAST = _finder("asks_of_the_past"), _finder("past")
 NEGATION, CEASING = _finder("negation"), _finder("ceasing")
 WHEN, WHY, NOT_FIGURE = _finder("when"), _finder("why"), _finder("not_figure")
 EXCEPTION, WHOLE_COMPANY, RESTATING = _finder("exception"), _finder("whole_company"), _finder("restating")
