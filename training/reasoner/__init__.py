@@ -1,0 +1,1 @@
+"""The recipe for the reasoner's weights: `python -m training.reasoner DATA WORK`."""
