@@ -4,9 +4,10 @@ import re
 from bisect import bisect_right
 from collections import Counter
 from dataclasses import dataclass, field, replace
+from itertools import takewhile
 
 from ..layout import Cell
-from .columns import Column, assign_headings
+from .columns import Column, assign_headings, overlap
 from .headings import read_heading, without_marks
 from .rows import Row
 from .vocabulary import statement_kinds, traits
@@ -14,6 +15,7 @@ from .vocabulary import statement_kinds, traits
 _MARK = re.compile(r"\(\d\d?\)")
 _REFERENCE = re.compile(r"(?:[Nn]otes? )?[A-Z]?\d\d?(?:[.,&/ ]+\d\d?|\.?\(?[a-z]{1,3}\)?)*|\W*|\(\w\)")
 _MOST_COLUMNS = 200
+_MOST_HEADING_ROWS = 30
 _LONGEST_ASIDE = 45
 
 
@@ -33,24 +35,20 @@ class Block:
         return " ".join(row.label for row in self.header if row.label)
 
     def take_in(self, other: "Block", by_count: bool) -> bool:
-        """Appends a block without headings if its columns stand under these or, `by_count`, are as many."""
-        under = [
-            [
-                index
-                for index, mine in enumerate(self.columns)
-                if mine.left < column.right and column.left < mine.right
-            ]
-            for column in other.columns
-        ]
-        places = [found[0] for found in under if len(found) == 1]
+        """Appends another block's rows if its columns stand under these or, `by_count`, are as many."""
+        places = [self._column_over(column) for column in other.columns]
         if by_count and len(other.columns) == len(self.columns):
             places = list(range(len(self.columns)))
-        if len(set(places)) < len(other.columns):
+        if -1 in places or len(set(places)) < len(places):
             return False
         for row in other.body:
             row.placed = {places[index]: figure for index, figure in row.placed.items()}
         self.body += other.body
         return True
+
+    def _column_over(self, column: Column) -> int:
+        over = [index for index, mine in enumerate(self.columns) if overlap(mine, column)]
+        return over[0] if len(over) == 1 else -1
 
 
 def find_blocks(rows: list[Row]) -> list[Block]:
@@ -73,6 +71,7 @@ def find_blocks(rows: list[Row]) -> list[Block]:
 
 
 def _open_block(rows: list[Row], first: Row) -> Block:
+    rows = rows[-_MOST_HEADING_ROWS:]
     titles = [index for index, row in enumerate(rows) if _is_title(row, first)]
     headed = [index for index, row in enumerate(rows) if row.others and index not in titles]
     if headed:
@@ -81,18 +80,18 @@ def _open_block(rows: list[Row], first: Row) -> Block:
     while len(headed) > 1 and _is_row_heading(rows[headed[-1]], rows[headed[-2]]):
         headed.pop()
     if not headed:
-        named = [
-            index
-            for index, row in enumerate(rows)
-            if _names_table(row.label) or read_heading(row.label).note.scale
-        ]
-        return Block([], [_as_row_heading(row) for row in rows[max(named, default=-1) + 1 :]])
+        parents = takewhile(lambda row: not _is_front_matter(row.label), reversed(rows))
+        return Block([], [_as_row_heading(row) for row in parents][::-1])
     header, body = rows[headed[0] : headed[-1] + 1], [_as_row_heading(row) for row in rows[headed[-1] + 1 :]]
     last = header[-1]
     if read_heading(last.label).words and (last.label.endswith(":") or "major_heading" in traits(last.label)):
         # The first row heading shares its line with the column headings.
         header[-1], body = replace(last, label=""), [replace(last, others=[]), *body]
     return Block(header, body)
+
+
+def _is_front_matter(text: str) -> bool:
+    return _names_table(text) or read_heading(text).note.scale is not None
 
 
 def _names_table(text: str) -> bool:
@@ -133,24 +132,17 @@ def _starts_afresh(rows: list[Row], block: Block, below: Row) -> bool:
     worded = [cell for row in block.body[-4:] if row.figures for cell in row.others]
     for row in (row for row in rows if row.others):
         cells = [cell for cell in row.others if cell.right > edge]
-        if (
-            len(cells) == 1
-            and len(last.figures) == 1
-            and not row.stub
-            and read_heading(cells[0].text).mentions
-        ):
+        if len(cells) == len(last.figures) == 1 and not row.stub and read_heading(cells[0].text).mentions:
             return True
         if len(cells) < 2:
             continue
         if any(row.others[-1].text == above.others[-1].text for above in block.header if above.others):
             return True
-        if not all(_is_under(cell, worded) for cell in cells) and _reads_as_headings(row.label, cells):
+        if not all(any(overlap(cell, each) for each in worded) for cell in cells) and _reads_as_headings(
+            row.label, cells
+        ):
             return True
     return False
-
-
-def _is_under(cell: Cell, others: list[Cell]) -> bool:
-    return any(cell.left < other.right and other.left < cell.right for other in others)
 
 
 def _reads_as_headings(label: str, cells: list[Cell]) -> bool:
@@ -189,32 +181,23 @@ def _find_columns(block: Block) -> None:
 
 def _set_asides(rows: list[Row], edge: float) -> None:
     """Words between the labels and the figures describe a row without being its label."""
-    starts = Counter(
-        round(cell.left) for row in rows for cell in row.others[:1] if row.stub and cell.right <= edge
-    )
-    column = min((left for left, count in starts.items() if count > 2), default=None)
+    described = (row.others[0] for row in rows if row.stub and row.others and row.others[0].right <= edge)
+    starts = Counter(round(cell.left) for cell in described)
+    column = min((left for left, count in starts.items() if count > 2), default=edge)
     label = ""
     for row in rows:
-        words = [
-            cell.text for cell in row.others if cell.right <= edge and not _REFERENCE.fullmatch(cell.text)
-        ]
+        words = [cell.text for cell in row.others if cell.right <= edge]
+        words = [text for text in words if not _REFERENCE.fullmatch(text)]
         row.others = [cell for cell in row.others if cell.right > edge]
-        if (
-            row.stub
-            and column is not None
-            and row.stub.left > column - 2
-            and "total" not in traits(row.label)
-        ):
-            words, row.label, row.stub = [row.label, *words], label if row.placed else "", None
-        elif words and len(row.label) < 4:
-            words, row.label = (
-                words[1:],
-                words[0] if _REFERENCE.fullmatch(row.label) else f"{row.label} {words[0]}",
-            )
+        is_in_that_column = row.stub is not None and column - 2 < row.stub.left and column < edge
+        if is_in_that_column and "total" not in traits(row.label):
+            words.insert(0, row.label)
+            row.label, row.stub = label if row.placed else "", None
+        elif words and _REFERENCE.fullmatch(row.label):
+            row.label = words.pop(0)
         label = row.label or label
-        row.asides = tuple(
-            without_marks(text) for text in words if len(text) < _LONGEST_ASIDE and not text[0].islower()
-        )
+        brief = (text for text in words if len(text) < _LONGEST_ASIDE and not text[0].islower())
+        row.asides = tuple(map(without_marks, brief))
 
 
 def _place(rows: list[Row], columns: list[Column]) -> None:
@@ -250,10 +233,10 @@ def _holds_amounts(index: int, columns: list[Column], rows: list[Row]) -> bool:
     cell, number = next(figures, (None, None))
     if cell is None or number is None:
         return False
-    if cell.tag or number.unit:
-        return True
     if column.texts and "note_column" in traits(column.texts[-1]):
-        return "," in cell.text and len(cell.text) > 4
+        return not _REFERENCE.fullmatch(cell.text) and not cell.text.isdecimal()
+    if cell.tag or (number.unit and not _REFERENCE.fullmatch(cell.text)):
+        return True
     if number.is_year:
         return not all(number.is_year or not number.number for _, number in figures)
     if len(cell.text) > 4 or column.has_own_heading:

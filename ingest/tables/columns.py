@@ -37,7 +37,7 @@ class Column:
         text = without_marks(cell.text)
         if not self.texts and len(span) == 1:
             self.centre = (cell.left + cell.right) / 2
-        if self.spans and self.spans[0] == span:
+        if self.spans and self.spans[0] == span and not _is_scale_note(cell):
             self.texts[0] = text + ("" if text.endswith("-") else " ") + self.texts[0]
         else:
             self.texts.insert(0, text)
@@ -49,6 +49,10 @@ class _Placed(NamedTuple):
     cell: Cell
     core: range
     """The columns that it stands over, or else the nearest."""
+
+
+def overlap(first: Cell | Column, second: Cell | Column) -> bool:
+    return first.left < second.right and second.left < first.right
 
 
 def assign_headings(columns: list[Column], rows: list[list[Cell]]) -> None:
@@ -105,9 +109,7 @@ def _join_lines(rows: list[list[Cell]]) -> list[list[Cell]]:
     for depth, cells in enumerate(rows[:-1]):
         for cell in list(cells):
             for lower in rows[depth + 1 : depth + 3]:
-                under = [
-                    at for at, each in enumerate(lower) if cell.left < each.right and each.left < cell.right
-                ]
+                under = [at for at, each in enumerate(lower) if overlap(cell, each)]
                 if len(under) == 1 and _breaks_off(cell, lower[under[0]]):
                     below = lower[under[0]]
                     text = cell.text + ("" if cell.text.endswith("-") else " ") + below.text
@@ -129,7 +131,7 @@ def _breaks_off(cell: Cell, below: Cell) -> bool:
     )
 
 
-def _overlap(cell: Cell, column: Column) -> float:
+def _share_under(cell: Cell, column: Column) -> float:
     """As a share of the narrower of the two; negative where they are apart."""
     narrower = min(column.right - column.left, cell.right - cell.left)
     return (min(cell.right, column.right) - max(cell.left, column.left)) / max(narrower, 0.01)
@@ -137,11 +139,9 @@ def _overlap(cell: Cell, column: Column) -> float:
 
 def _core(cell: Cell, columns: list[Column], neighbours: int) -> range | None:
     """None for a heading over a column of words."""
-    under = [
-        index for index, column in enumerate(columns) if cell.left < column.right and column.left < cell.right
-    ]
+    under = [index for index, column in enumerate(columns) if overlap(cell, column)]
     if len(under) > 1:
-        under = [index for index in under if _overlap(cell, columns[index]) > 0.2] or under
+        under = [index for index in under if _share_under(cell, columns[index]) > 0.2] or under
     if under:
         return range(under[0], under[-1] + 1)
     gaps = [
@@ -215,7 +215,7 @@ def _may_span(this: _Placed, row: list[_Placed], columns: list[Column]) -> bool:
         return True
     if column.top is None:
         return "change" in traits(cell.text) or (len(row) == 1 and not read_heading(cell.text).words)
-    is_off_centre = not (cell.left < column.top.right and column.top.left < cell.right)
+    is_off_centre = not (overlap(cell, column.top))
     if is_off_centre or len(column.spans[0]) > 1:
         return True
     if not read_heading(cell.text).words or not read_heading(column.texts[0]).words:
@@ -256,7 +256,7 @@ def _offset(cell: Cell, first: Column, last: Column) -> float:
 
 def find_translations(columns: list[Column]) -> list[int]:
     """The last columns, where they repeat the figures in a second currency."""
-    headings = [[read_heading(text) for text in column.texts] for column in columns]
+    headings = [[read_heading(text) for text in reversed(column.texts)] for column in columns]
     currencies = [
         next((each.note.currency for each in found if each.note.currency), None) for found in headings
     ]

@@ -61,29 +61,31 @@ def _as_split_year(match: re.Match[str]) -> str:
 @lru_cache(maxsize=1 << 13)
 def read_heading(text: str) -> Heading:
     note, text = read_note(text)
-    lowered = text.lower()
-    if "audited" in lowered:
-        text = _UNAUDITED.sub("", text).strip()
-    text = without_marks(text)
+    text = without_marks(_UNAUDITED.sub("", text) if "audited" in text.lower() else text)
     if "20" in text:
         text = _SPLIT_YEAR.sub(_as_split_year, _YEAR_AND_MARK.sub(r"\1", text))
-    mentions = find_periods(text) if _MAY_NAME_PERIOD.search(lowered) else []
-    is_term = bool(mentions) and "term" in traits(text)
-    mentions = [
-        each
-        for each in mentions
-        if each.is_anchored or each.month or not (is_term or (each.months or 0) > 12)
-    ]
+    mentions = _periods(text)
     if not mentions:
         return Heading("" if _is_frame(text) and text.lower() != "financial" else text, (), note)
     edges = [0, *(edge for mention in mentions for edge in (mention.start, mention.stop)), len(text)]
     pieces = [text[start:stop] for start, stop in zip(edges[::2], edges[1::2], strict=True)]
     is_range = len(mentions) == 2 and all(each.day for each in mentions) and bool(_UP_TO.fullmatch(pieces[1]))
     pieces[:-1] = [_BEFORE_PERIOD.sub("", piece[-200:]) for piece in pieces[:-1]]
-    words = " ".join(
-        piece.strip(" ,") for piece in pieces if not _is_frame(piece) and not piece.strip().isdigit()
-    )
-    inner, words = read_note(words)
-    return Heading(
-        words, tuple(each._replace(start=0, stop=0) for each in mentions), note.over(inner), is_range
-    )
+    worded = (piece.strip(" ,") for piece in pieces if not _is_frame(piece) and not piece.strip().isdigit())
+    inner, words = read_note(" ".join(worded))
+    mentions = [each._replace(start=0, stop=0) for each in mentions]
+    return Heading(words, tuple(mentions), note.over(inner), is_range)
+
+
+def _periods(text: str) -> list[PeriodMention]:
+    """Not the terms in `Less than 12 months`, nor the December in `Inc/(Dec)`."""
+    if not _MAY_NAME_PERIOD.search(text.lower()):
+        return []
+    found = traits(text)
+
+    def is_period(mention: PeriodMention) -> bool:
+        if mention.is_anchored or mention.day:
+            return True
+        return "change" not in found if mention.month else "term" not in found and (mention.months or 0) <= 12
+
+    return list(filter(is_period, find_periods(text)))

@@ -12,6 +12,8 @@ from .vocabulary import traits, words_of
 _ASIDE = re.compile(r"\([^()]{4,}\)(?:.{0,8}| [a-z].*)")
 _POINTS_OF_INDENT = 2.0
 _SHORTEST_WRAP = 12
+_LONGEST_LABEL = 400
+_DEEPEST = 6
 
 
 @dataclass(slots=True)
@@ -57,7 +59,8 @@ def _join_wrapped(rows: list[Row]) -> list[Row]:
     for row, below in zip(rows, [*rows[1:], None], strict=True):
         if not (row.label or row.figures):
             continue
-        above = joined[-1] if joined and joined[-1].page is row.page and joined[-1].label else None
+        above = joined[-1] if joined and joined[-1].page is row.page else None
+        above = above if above and 0 < len(above.label) < _LONGEST_LABEL else None
         if above and not (above.figures or above.others) and _wraps(above, row, below, edge):
             row.label = f"{above.label} {row.label}" if row.stub else above.label
             row.stub, row.start = above.stub, above.start
@@ -131,7 +134,7 @@ class _Parents:
             if is_in_stack and not parent.is_major and abs(closed.indent - parent.indent) <= self._tolerance:
                 break
         self._note_indent(parent.indent)
-        self._open.append(parent)
+        self._open = [*self._open[1 - _DEEPEST :], parent]
 
     def _outranks(self, outer: _Parent, inner: _Parent) -> bool:
         if outer.is_major and inner.is_major:

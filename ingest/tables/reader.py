@@ -12,6 +12,7 @@ from .facts import TableFacts
 from .headings import read_heading
 from .scale_notes import DOLLAR
 from .scales import UsualScale, usual_note
+from .segments import name_segments
 from .statements import mark_statements
 from .tie_out import tie_out
 from .timing import TableTiming
@@ -25,6 +26,7 @@ def read_tables(
     """The document's tables, their facts, and a warning for each statement that does not tie out."""
     drafts = [draft for draft in draft_tables(pages, sections) if _holds_figures(draft)]
     mark_statements(drafts, document, pages)
+    name_segments(drafts)
     warnings = [warning for draft in drafts for warning in tie_out(draft)]
     clock = Clock(document, _printed_periods(drafts))
     currency = document.currency or (usual_note(drafts).currency or DOLLAR).replace(DOLLAR, "USD")
@@ -43,12 +45,9 @@ def _holds_figures(draft: Draft) -> bool:
     """A list of contents or exhibits has numbers, but none that is an amount."""
     columns = draft.block.columns
     if draft.note.scale or any(read_heading(text).mentions for column in columns for text in column.texts):
-        return any(row.placed for row in draft.rows)
-    if any(
-        number.unit or cell.tag or "," in cell.text
-        for row in draft.rows
-        for cell, number in row.placed.values()
-    ):
+        return True
+    figures = (figure for row in draft.rows for figure in row.placed.values())
+    if any(number.unit or cell.tag or "," in cell.text for cell, number in figures):
         return True
     if len(columns) == 1:
         return columns[0].has_own_heading and "count" in traits(columns[0].texts[-1])

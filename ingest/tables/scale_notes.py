@@ -43,7 +43,9 @@ _SHARES = re.compile(
 )
 _MONEY = re.compile(r"dollars|amounts|[$£€¥]|\band shares?\b")
 _BARE_CURRENCY = re.compile(
-    rf"^\(?(?:in\ )?(?:{_CURRENCY})\)?$ | \((?:in\ )?(?:{_CURRENCY})\) | \ (?:[A-Z]{{0,2}}\$|[£€¥])$",
+    rf"""(?:^|\()(?:(?:all\ |amounts\ |expressed\ |stated\ |presented\ )*in\ )?(?:{_CURRENCY})
+      (?:,?\ (?:except|unless)[^()]*)?(?:\)|$)
+    | \ (?:[A-Z]{{0,2}}\$|[£€¥])$""",
     re.I | re.X,
 )
 _LEAD_IN = "all|tabular|amounts?|figures|dollars?|and|shares|expressed|stated|presented|are|in|of"

@@ -1,11 +1,12 @@
 """Picks out the consolidated primary statements, and the tables that are another entity's."""
 
+from collections.abc import Iterator
 from typing import NamedTuple
 
 from ...core.evidence import Document, Statement
 from ..layout import Page
+from .clock import combine
 from .drafts import Draft
-from .headings import read_heading
 from .vocabulary import legal_words, statement_kinds, traits, words_of
 
 PARENT_COMPANY = "parent company"
@@ -21,25 +22,43 @@ class _Candidate(NamedTuple):
     kind: Statement
     title: str
 
+    @property
+    def is_group(self) -> bool:
+        return "group_title" in traits(self.title)
+
 
 def mark_statements(drafts: list[Draft], document: Document, pages: list[Page]) -> None:
     """Notes and commentary borrow the statements' titles, but only the real ones stand together as a set."""
     sets: list[list[_Candidate]] = []
+    last = None
     for draft in drafts:
-        candidate = _titled(draft) or (_carried_over(draft, sets[-1][-1]) if sets else None)
+        candidate = _titled(draft) or (last and _carried_over(draft, last))
         draft.entity = _parent_entity(draft, candidate)
         if candidate and not draft.entity:
-            if not sets or not _belongs(candidate, sets[-1], pages):
-                sets.append([])
-            sets[-1].append(candidate)
+            _set_for(candidate, sets, pages).append(candidate)
+            last = candidate
     if not sets:
         return
     primary = max(sets, key=lambda found: _merit(found, document))
+    _mark_other_entities(drafts, [found for found in sets if found is not primary], primary)
     has_income = any(each.kind == Statement.INCOME for each in primary)
     for draft, kind, title in primary:
         is_combined = kind == Statement.COMPREHENSIVE and not has_income and _is_combined(draft)
-        draft.statement, draft.heading = Statement.INCOME if is_combined else kind, title
-    _mark_other_entities(drafts, [found for found in sets if found is not primary], primary)
+        draft.statement, draft.heading, draft.entity = Statement.INCOME if is_combined else kind, title, None
+
+
+def _set_for(candidate: _Candidate, sets: list[list[_Candidate]], pages: list[Page]) -> list[_Candidate]:
+    """A group's statements and its parent's may alternate, so the last two sets are both open."""
+
+    def likeness(found: list[_Candidate]) -> tuple[bool, bool]:
+        return _name(_company(found)) == _name(candidate.draft.around.company), found[
+            0
+        ].is_group == candidate.is_group
+
+    fitting = [found for found in reversed(sets[-2:]) if _belongs(candidate, found, pages)]
+    if not fitting:
+        sets.append([])
+    return max(fitting, key=likeness, default=sets[-1])
 
 
 def _is_combined(draft: Draft) -> bool:
@@ -51,28 +70,24 @@ def _page_head(draft: Draft) -> list[str]:
     return draft.block.top.page.text[: min(600, draft.block.top.start)].split("\n")[:_HEAD_LINES]
 
 
+def _notes_heads(draft: Draft) -> list[str]:
+    return [line for line in _page_head(draft) if line.lower().startswith("notes to")]
+
+
 def _is_parent_only(text: str) -> bool:
     return "parent_only" in traits(text) and "with_group" not in traits(text)
 
 
 def _parent_entity(draft: Draft, candidate: _Candidate | None) -> str | None:
-    if any(
-        map(
-            _is_parent_only,
-            (
-                *draft.around.titles,
-                " ".join(draft.around.titles),
-                candidate.title if candidate else draft.heading,
-            ),
-        )
-    ):
+    titles = draft.around.titles
+    own = (*titles, " ".join(titles), candidate.title if candidate else draft.heading)
+    if any(map(_is_parent_only, own)):
         return PARENT_COMPANY
-    if draft.follows and not draft.around.titles:
+    if draft.follows and not titles:
         return draft.follows.entity
-    if candidate and "group_title" in traits(candidate.title):
+    if candidate and candidate.is_group:
         return None
-    notes_heads = [line for line in _page_head(draft) if line.lower().startswith("notes to")]
-    return PARENT_COMPANY if any(map(_is_parent_only, (draft.section, *notes_heads))) else None
+    return PARENT_COMPANY if any(map(_is_parent_only, (draft.section, *_notes_heads(draft)))) else None
 
 
 def _has_row(draft: Draft, trait: str) -> bool:
@@ -80,51 +95,45 @@ def _has_row(draft: Draft, trait: str) -> bool:
 
 
 def _titled(draft: Draft) -> _Candidate | None:
-    titles = draft.around.titles
-    if (draft.around.caption.endswith(":") and not titles) or sum(
-        bool(row.placed) for row in draft.rows
-    ) < _FEWEST_ROWS:
+    is_introduced = draft.around.caption.endswith(":") and not draft.around.titles
+    if is_introduced or sum(bool(row.placed) for row in draft.rows) < _FEWEST_ROWS:
         return None
-    is_wrapped = len(titles) > 1 and "joins" in traits(titles[-1])
-    tried = [*reversed(titles[: len(titles) - is_wrapped]), draft.block.stub]
-    tried.insert(0 if is_wrapped else len(tried), " ".join(titles[-3:] if is_wrapped else titles[-2:]))
-    if not draft.around.caption and draft.is_first_on_page:
-        tried += [
-            draft.around.subheading,
-            *(line for line in _page_head(draft) if len(line) < 90 and line[-1:] != "."),
-        ]
-    for title in tried:
+    for title in _possible_titles(draft):
         for kind in statement_kinds(title):
             if _has_row(draft, f"{kind}_row"):
                 return _Candidate(draft, Statement(kind), title)
     return None
 
 
+def _possible_titles(draft: Draft) -> Iterator[str]:
+    """The likeliest first. A title may wrap, or stand at the head of the page over other text."""
+    titles = draft.around.titles
+    if len(titles) > 1 and any("joins" in traits(title) for title in titles[-2:]):
+        yield " ".join(titles[-3:])
+    yield from reversed(titles)
+    yield " ".join(titles[-2:])
+    yield draft.block.stub
+    if not draft.around.caption and draft.is_first_on_page:
+        yield draft.around.subheading
+        yield from (line for line in _page_head(draft) if len(line) < 90 and not line.endswith("."))
+
+
 def _carried_over(draft: Draft, last: _Candidate) -> _Candidate | None:
     """More of a statement under headings of its own, such as its per-share figures."""
     if draft.follows is not last.draft:
         return None
+    titles = draft.around.titles
     if last.kind in (Statement.INCOME, Statement.COMPREHENSIVE) and _has_row(draft, "per_share"):
-        fits = all("per_share" in traits(title) for title in draft.around.titles) and _same_periods(
-            draft, last.draft
-        )
-    elif last.kind == Statement.EQUITY:
-        fits = not draft.around.titles and _has_row(draft, "equity_row")
+        fits = all("per_share" in traits(title) for title in titles) and _years(draft) == _years(last.draft)
     else:
-        fits = not draft.around.titles and _has_row(draft, f"{last.kind}_row") and not _is_finished(last)
+        is_finished = last.kind == Statement.BALANCE and _has_row(last.draft, "total_claims_row")
+        fits = not titles and not is_finished and _has_row(draft, f"{last.kind}_row")
     return last._replace(draft=draft) if fits else None
 
 
-def _is_finished(candidate: _Candidate) -> bool:
-    return candidate.kind == Statement.BALANCE and _has_row(candidate.draft, "total_claims_row")
-
-
-def _same_periods(first: Draft, second: Draft) -> bool:
-    mentions = [
-        [read_heading(text).mentions for column in draft.block.columns for text in column.texts[-1:]]
-        for draft in (first, second)
-    ]
-    return mentions[0] == mentions[1] or not mentions[0]
+def _years(draft: Draft) -> list[int | None]:
+    mentions = (combine(tuple(column.texts)) for column in draft.block.columns)
+    return [each.year or each.date_year for each in mentions]
 
 
 def _name(company: str) -> str:
@@ -136,42 +145,25 @@ def _company(found: list[_Candidate]) -> str:
 
 
 def _belongs(candidate: _Candidate, found: list[_Candidate], pages: list[Page]) -> bool:
-    """Near the others, of the same company, and not a second statement of a kind that they already have."""
+    """Near the others, and of a kind that they lack, or else the very next part of the last of them."""
     draft, last = candidate.draft, found[-1]
-    names = _name(draft.around.company), _name(_company(found))
-    between = sum(
-        len(page.text) > _NEARLY_BLANK for page in pages[last.draft.rows[-1].page.number : draft.page - 1]
-    )
-    if between > _PAGES_BETWEEN or (all(names) and names[0] != names[1]):
+    skipped = pages[last.draft.rows[-1].page.number : draft.page - 1]
+    between = sum(len(page.text) > _NEARLY_BLANK for page in skipped)
+    if between > _PAGES_BETWEEN or (draft.page > last.draft.page and _notes_heads(draft)):
         return False
-    if (
-        any(line.lower().startswith("notes to") for line in _page_head(draft))
-        and draft.page > last.draft.page
-    ):
-        return False
-    twins = [each for each in found if each.kind == candidate.kind]
-    if not twins:
+    if all(each.kind != candidate.kind for each in found):
         return True
-    is_group = ["group_title" in traits(title) for title in (candidate.title, twins[-1].title)]
-    return twins[-1] is last and not between and is_group[0] >= is_group[1]
+    is_same_company = _name(draft.around.company) in ("", _name(last.draft.around.company or _company(found)))
+    is_next_part = last.kind == candidate.kind and not between
+    return is_next_part and is_same_company and candidate.is_group >= last.is_group
 
 
-def _merit(found: list[_Candidate], document: Document) -> tuple[int, bool, bool, bool, int]:
-    kinds = {each.kind for each in found}
-    core = len(kinds & {Statement.BALANCE, Statement.CASH_FLOW}) + bool(
-        kinds & {Statement.INCOME, Statement.COMPREHENSIVE}
-    )
-    is_group = any("group_title" in traits(each.title) for each in found)
-    is_own = not (_company(found) and document.company) or _name(_company(found)) == _name(
-        document.company or ""
-    )
-    return (
-        core,
-        is_group,
-        Statement.EQUITY in kinds,
-        is_own,
-        sum(len(each.draft.rows) for each in found) // 30,
-    )
+def _merit(found: list[_Candidate], document: Document) -> tuple[int, ...]:
+    kinds = {Statement.INCOME if each.kind == Statement.COMPREHENSIVE else each.kind for each in found}
+    is_group = any(each.is_group for each in found)
+    is_own = _name(_company(found)) in ("", _name(document.company or ""))
+    length = sum(len(each.draft.rows) for each in found) // 30
+    return len(kinds - {Statement.EQUITY}), is_group, Statement.EQUITY in kinds, is_own, length
 
 
 def _mark_other_entities(
@@ -179,22 +171,19 @@ def _mark_other_entities(
 ) -> None:
     """A second registrant has its own set of statements, and its name heads the pages of its notes."""
     names = {}
-    is_group = any("group_title" in traits(each.title) for each in primary)
-    for found in (found for found in others if len({each.kind for each in found}) > 1):
-        company = _company(found)
-        if company and _name(company) != _name(_company(primary)):
-            entity = names[_name(company)] = company
-        elif (
-            is_group
-            and found[0].draft.page >= primary[0].draft.page
-            and not any("group_title" in traits(each.title) for each in found)
-        ):
-            entity = PARENT_COMPANY
-        else:
-            continue
-        for each in found:
-            each.draft.entity = entity
+    for found in others:
+        if len({each.kind for each in found}) > 1 and (entity := _entity(found, primary)):
+            names[_name(entity)] = entity
+            for each in found:
+                each.draft.entity = entity
     for draft in drafts if names else ():
-        if not draft.statement and not draft.entity:
-            heads = map(_name, (draft.around.company, *_page_head(draft)[:3]))
-            draft.entity = next((names[name] for name in heads if name in names), None)
+        heads = map(_name, (draft.around.company, *_page_head(draft)[:3]))
+        draft.entity = draft.entity or next((names[name] for name in heads if name in names), None)
+
+
+def _entity(found: list[_Candidate], primary: list[_Candidate]) -> str | None:
+    """Statements that follow the group's, and do not say that they are consolidated, are the parent's."""
+    if _name(_company(found)) not in ("", _name(_company(primary))):
+        return _company(found)
+    is_unconsolidated = any(each.is_group for each in primary) and not any(each.is_group for each in found)
+    return PARENT_COMPANY if is_unconsolidated and found[0].draft.page >= primary[0].draft.page else None

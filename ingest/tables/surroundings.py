@@ -16,6 +16,7 @@ _CAPTION_LENGTH = 400
 _EDGE_LINES = 4
 _SENTENCE_END = re.compile(r"(?<=[a-z\d)”%][.:])(?<!Inc\.)(?<!No\.)(?<!Co\.)\s+(?=[A-Z])")
 _FOOTNOTE = re.compile(r"(?:\(\w\)|\(Note ?\d?\)|[*•†]|\d\s(?=[A-Z]\w+ [a-z]+ [a-z]+ [a-z]))")
+_NUMBERED_HEADING = re.compile(r"(?:Note )?\d\d?(?:\.\d\d?)?[.:]? [A-Z][^\d.]{,80}")
 _FIGURES = re.compile(r"[$£€]\s?[1-9]|\d%|\d,\d{3}|[a-z]{3}\. [A-Z]")
 _STATED_SCALE = re.compile(r"\([^()]*(?:illions|ousands|000)[^()]*\)|\bin (?:[mb]illions|thousands)\b.*")
 _NO_DIGITS = str.maketrans("", "", "0123456789")
@@ -95,6 +96,8 @@ def _stands_alone(lines: list[str], at: int) -> bool:
         return "company_name" in traits(line) and not _is_sentence_like(line)
     if line[-1] == ":" and (is_carried_over or "introduces" in traits(line)):
         return False
+    if line[0].isupper() and line.endswith("):") and not _is_sentence_like(line.partition("(")[0]):
+        return True
     if line[0].islower():
         return not is_carried_over and len(read_heading(line).words) < 12
     return not (_FIGURES.search(line) and words > 4)
@@ -106,12 +109,10 @@ def _is_sentence_like(line: str) -> bool:
 
 
 def _runs_on(line: str) -> bool:
-    return (
-        len(line) > 42
-        and line[-1] not in ".:)"
-        and (len(line) > 90 or _is_sentence_like(line))
-        and not line.isupper()
-    )
+    """Whether the next line carries on its sentence."""
+    if len(line) <= 42 or line[-1] in ".:)" or line.isupper() or _NUMBERED_HEADING.fullmatch(line):
+        return False
+    return len(line) > 90 or _is_sentence_like(line)
 
 
 def _caption(lines: list[str]) -> str:

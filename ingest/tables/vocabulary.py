@@ -24,7 +24,7 @@ def statement_kinds(title: str) -> tuple[str, ...]:
     """The primary statements that a title may name. Spaces are ignored, as titles are often letter-spaced."""
     squashed = "".join(words_of(title))
     if not any(
-        word in squashed for word in ("statement", "balancesheet", "lossaccount")
+        word in squashed for word in _vocabulary()["names"]["statement_words"]
     ) or "not_primary" in traits(title):
         return ()
     titles = _vocabulary()["statement_titles"]

@@ -167,6 +167,7 @@ def test_broken_words_are_mended(broken, whole):
 
 def test_garbage_is_told_from_text():
     assert is_legible(SENTENCE * 9) and is_legible("1,200 (900) 75 " * 40)
+    assert not is_legible("+,-,./,0 ?@AB?CB > D@A?ACB\n" * 40)
     assert not is_legible("\x04\x05\x06 \x0b\x0c\x0e" * 40)
     assert not is_legible("'HPDQG IRU SURGXFWV UrVH LQ HYHuB UHJLrQ fRZWK vKDUHV qXPEHU wKH rWKHu " * 9)
 

@@ -230,6 +230,14 @@ def test_a_sub_heading_dates_the_rows_under_it():
     ]
 
 
+def test_a_segments_own_table_is_named_by_its_revenues():
+    overview = "Revenues\n| 2023 | 2022\nPumps | $ 610 | $ 580\nValves | 390 | 320"
+    tables, _, _ = read(
+        overview, "Results of operations\n| 2023 | 2022\nRevenues | $ 390 | $ 320\nProfit | 41 | 30"
+    )
+    assert [table.title for table in tables] == ["Revenues", "Valves: Results of operations"]
+
+
 def test_a_british_statement_with_notes_pence_and_the_parent_company():
     found = facts("""
 Income statements
@@ -260,7 +268,7 @@ def test_a_convenience_translation_says_so():
 
 def test_decimal_commas():
     found = facts(
-        "EUR million | 2023 | 2022\nRevenue | 1.204,5 | 1 100,0\nCosts | -904,5 | -850,2\nProfit | 300,0 | 249,8"
+        "EUR million | 2023 | 2022\nSales | 1.204,5 | 1 100,0\nCosts | -904,5 | -850,2\nEBIT | 300,0 | 249,8"
     )
     assert [fact.value for fact in found[:3]] == [1204.5e6, 1100e6, -904.5e6]
 

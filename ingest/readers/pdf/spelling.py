@@ -15,6 +15,7 @@ _STAND_INS = {
 }
 _LEADER = re.compile(r"\.(?: ?\.){3,}|……+|____+")
 _UNNAMED = re.compile(r"[\x00-\x08\x0b-\x1f\x7f-\x9f\ue000-\uf8ff\ufffd]")
+_STRAY_SIGN = re.compile(r"[@<>=;?!#\\^|~{}`](?=\S)|,(?=[-./,A-Za-z])")
 _LIGATURE = re.compile(r"[\ufb00-\ufb06]")
 _SPLIT_LIGATURE = re.compile(r"(?<!Sano)(?<![wW]i)(?<!i-)(f[il]) (?=[a-z])")
 _SPLIT_SIGNS = (" fi ", " fl ", "profi t", "nefi t", "nifi c")
@@ -22,7 +23,7 @@ _BROKEN_WORD = re.compile(rf"{LINE_END_HYPHEN}\n?(\w*)")
 _WORD = re.compile(r"[^\W\d_]{4,}")
 _PLAUSIBLE_WORD = re.compile(r"(?=.*[aeiouyAEIOUY])(?:[A-Z]+s?|[A-Z]{0,3}[a-z]+(?:[A-Z][a-z]+)*)")
 _ENDING = re.compile(r"[a-z]{0,2}(?:ing|ion|ment|ity|ties|ies|ness|ture|ous|ive|al|ly|[ae]nce|ed|ble|er)s?")
-_SAMPLE = 400
+_SAMPLE = 200
 
 
 def tidy_in_place(text: str) -> str:
@@ -36,12 +37,16 @@ def tidy_in_place(text: str) -> str:
 
 
 def is_legible(text: str) -> bool:
-    """False for the control codes or shuffled letters that a font with no character map yields."""
-    sample = text[max(0, len(text) - _SAMPLE) // 2 :][:_SAMPLE]
-    if len(_UNNAMED.findall(sample)) > max(4, 0.12 * len(sample)):
+    """False for the control codes or shuffled characters that a font with no character map yields."""
+    sample = text[:_SAMPLE] + text[len(text) // 2 :][:_SAMPLE]
+    if _is_jumbled(sample) and _is_jumbled(text):
         return False
     words = _WORD.findall(sample)
-    return len(words) < 8 or _mostly_plausible(words[:8]) or _mostly_plausible(_WORD.findall(text))
+    return len(words) < 8 or _mostly_plausible(words[-8:]) or _mostly_plausible(_WORD.findall(text))
+
+
+def _is_jumbled(text: str) -> bool:
+    return len(_UNNAMED.findall(text)) + 2 * len(_STRAY_SIGN.findall(text)) > max(8, 0.1 * len(text))
 
 
 def _mostly_plausible(words: list[str]) -> bool:
