@@ -10,6 +10,7 @@ from langchain_core.language_models import BaseChatModel
 from langsmith import tracing_context
 
 from ...core.errors import ModelError
+from .chat import GrammarChat
 from .plan import MalformedReplyError
 from .prompts import Turns
 from .sources import context_size
@@ -19,7 +20,6 @@ _FIRST_WAIT, _LONGEST_WAIT = 0.5, 20
 _LONGEST_REPLY = 512
 # Prose runs to four characters a token, but figures to as few as one.
 _CHARACTERS_A_TOKEN = 3
-_OWN_MODELS = ("llama.cpp", "openai-compatible")
 _CAUSES: dict[type[Exception] | tuple[type[Exception], ...], str] = {
     MalformedReplyError: "did not reply in the form asked for. Try a larger model",
     (exceptions.ModelTimeoutError, TimeoutError): "timed out. Raise TIEOUT_LLM_TIMEOUT or use a faster model",
@@ -69,7 +69,7 @@ def _reply(model: BaseChatModel, messages: Turns, **settings: Any) -> str:
     for name in ("LANGCHAIN_TRACING", "LANGCHAIN_HANDLER"):
         os.environ.pop(name, None)
     with tracing_context(enabled=False):
-        reply = model.invoke(messages, **(settings if model._llm_type in _OWN_MODELS else {}))
+        reply = model.invoke(messages, **(settings if isinstance(model, GrammarChat) else {}))
     return reply.text.rpartition("</think>")[2].strip()
 
 

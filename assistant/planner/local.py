@@ -3,51 +3,35 @@
 import os
 from pathlib import Path
 from threading import Lock
-from typing import Any, cast
+from typing import Any
 
 from langchain_core.exceptions import ContextOverflowError
-from langchain_core.language_models import SimpleChatModel
-from langchain_core.messages import BaseMessage, convert_to_openai_messages
 from llama_cpp import Llama, LlamaGrammar
 from pydantic import PrivateAttr
 
 from ...core.errors import ModelError
 from ...core.models import once
 from . import builtin
+from .chat import GrammarChat
 
 _BUILT_IN_CONTEXT = 512
 # Threads wait on each other after every small step, so the built-in model is slower with many.
 _BUILT_IN_THREADS = min(4, max(1, (os.cpu_count() or 1) // 2))
 
 
-class LlamaChat(SimpleChatModel):
-    """Greedy decoding under an optional GBNF `grammar`. Threads take turns."""
+class LlamaChat(GrammarChat):
+    """A model in this process, at which threads take turns."""
 
     llama: Llama
     _lock: Any = PrivateAttr(default_factory=Lock)
 
-    @property
-    def _llm_type(self) -> str:
-        return "llama.cpp"
-
-    def _call(
-        self,
-        messages: list[BaseMessage],
-        stop: list[str] | None = None,
-        run_manager: Any = None,
-        **kwargs: Any,
-    ) -> str:
-        grammar = LlamaGrammar.from_string(kwargs["grammar"]) if kwargs.get("grammar") else None
+    def _answer(self, request: dict[str, Any], grammar: str | None) -> str:
         with self._lock:
-            return self._complete(
-                messages, temperature=0, stop=stop, grammar=grammar, max_tokens=kwargs.get("max_tokens")
-            )
+            return self._complete(**request, grammar=LlamaGrammar.from_string(grammar) if grammar else None)
 
-    def _complete(self, messages: list[BaseMessage], **settings: Any) -> str:
+    def _complete(self, messages: list[Any], **settings: Any) -> str:
         try:
-            reply: Any = self.llama.create_chat_completion(
-                cast("Any", convert_to_openai_messages(messages)), **settings
-            )
+            reply: Any = self.llama.create_chat_completion(messages, **settings)
         except ValueError as error:
             if "context window" in str(error):
                 raise ContextOverflowError from error
@@ -58,10 +42,10 @@ class LlamaChat(SimpleChatModel):
 class BuiltInChat(LlamaChat):
     """The tuned controller: it reads the last message as a masked question and replies with a plan."""
 
-    def _complete(self, messages: list[BaseMessage], **settings: Any) -> str:
+    def _complete(self, messages: list[Any], **settings: Any) -> str:
         # A reused prefix would be rounded differently, and a plan must not depend on the one before.
         self.llama.reset()
-        prompt = builtin.prompt_tokens(messages[-1].text, self._tokenize)
+        prompt = builtin.prompt_tokens(messages[-1]["content"], self._tokenize)
         reply: Any = self.llama.create_completion(prompt, **settings)
         return reply["choices"][0]["text"]
 

@@ -8,11 +8,10 @@ from typing import Any
 
 import httpx
 from langchain_core import exceptions
-from langchain_core.language_models import SimpleChatModel
-from langchain_core.messages import BaseMessage, convert_to_openai_messages
 from pydantic import SecretStr
 
 from ...core.errors import InputError
+from .chat import GrammarChat
 
 _OVERFLOW = re.compile(r"context[ _](length|size|window)", re.IGNORECASE)
 _STATUS_ERRORS = {
@@ -31,7 +30,7 @@ class RateLimitError(exceptions.ModelRateLimitError):
         self.response = response
 
 
-class ServerChat(SimpleChatModel):
+class ServerChat(GrammarChat):
     """Chat completions from llama.cpp's server, Ollama, vLLM and the like."""
 
     url: str
@@ -40,29 +39,16 @@ class ServerChat(SimpleChatModel):
     timeout: float
     takes_grammar: bool = True
 
-    @property
-    def _llm_type(self) -> str:
-        return "openai-compatible"
-
-    def _call(
-        self,
-        messages: list[BaseMessage],
-        stop: list[str] | None = None,
-        run_manager: Any = None,
-        **kwargs: Any,
-    ) -> str:
+    def _answer(self, request: dict[str, Any], grammar: str | None) -> str:
         try:
             self.model = self.model or self._request("GET", "models")["data"][0]["id"]
-            body = {"model": self.model, "messages": convert_to_openai_messages(messages), "temperature": 0}
-            reply = self._complete(body | {"stop": stop} | kwargs)
+            reply = self._complete(request | {"model": self.model}, grammar)
             return str(reply["choices"][0]["message"]["content"] or "")
         except (ValueError, LookupError, TypeError) as error:
             raise exceptions.ModelAPIError from error
 
-    def _complete(self, body: dict[str, Any]) -> Any:
+    def _complete(self, body: dict[str, Any], grammar: str | None) -> Any:
         """llama.cpp obeys a grammar and most servers ignore it, but some reject a field they do not know."""
-        body = {name: value for name, value in body.items() if value is not None}
-        grammar = body.pop("grammar", None)
         if grammar and self.takes_grammar:
             try:
                 return self._request("POST", "chat/completions", body | {"grammar": grammar})
