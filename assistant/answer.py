@@ -8,12 +8,39 @@ from typing import Any, NamedTuple
 from ..core.evidence import Citation, Fact
 
 MAX_CHARACTERS = 600
+DOUBT, DOUBT_SEEN = "Needs review:", "Doubt noted:"
 
 
 class Status(StrEnum):
     ANSWERED = "answered"
     NEEDS_REVIEW = "needs_review"
     REFUSED = "refused"
+
+
+class State(StrEnum):
+    """What a reviewer has made of an item."""
+
+    OPEN = "open"
+    APPROVED = "approved"
+    CORRECTED = "corrected"
+    REJECTED = "rejected"
+
+
+class Standing(NamedTuple):
+    """What ties an answer to its review, so that a stored one can learn of later decisions."""
+
+    key: str = ""
+    sources: tuple[str, ...] = ()
+    """The digests of the files that it quotes."""
+    cells: tuple[str | None, ...] = ()
+    """Each operand's cell."""
+    item: int | None = None
+    """Its number in the review queue."""
+    state: State = State.OPEN
+    reviewer: str | None = None
+    ruling: str = ""
+    is_stale: bool = False
+    """A correction or decision made since means that asking again would give another answer."""
 
 
 class Step(NamedTuple):
@@ -41,6 +68,28 @@ class Answer:
     operands: tuple[Fact, ...] = ()
     """The printed figures behind `value`, each with its period, scale and cell."""
     confidence: float = 0.0
+    question: str = ""
+    history: tuple[str, ...] = ()
+    documents: tuple[str, ...] = ()
+    standing: Standing = Standing()
+
+    @property
+    def asked(self) -> dict[str, Any]:
+        """`ask(**answer.asked)` asks it again."""
+        return {"question": self.question, "history": self.history, "documents": self.documents}
+
+    @property
+    def is_accepted(self) -> bool:
+        """A reviewer has approved or corrected it, and nothing has changed since."""
+        return self.standing.state in (State.APPROVED, State.CORRECTED) and not self.standing.is_stale
+
+    @property
+    def review_status(self) -> str:
+        if self.standing.is_stale:
+            return "Stale: ask again"
+        if self.standing.reviewer:
+            return f"{self.standing.state.capitalize()} by {self.standing.reviewer}"
+        return "Needs review" if self.status is Status.NEEDS_REVIEW else "Not reviewed"
 
     def __str__(self) -> str:
         return self.text
@@ -71,7 +120,7 @@ def json_number(value: Decimal | None) -> int | float | None:
 
 def fitted(text: str, doubts: list[str], notes: list[str]) -> str:
     """The text, the first reason for doubt at any cost, and whatever else fits."""
-    review = f" Needs review: {doubts[0][:250]}" if doubts else ""
+    review = f" {DOUBT} {doubts[0][:250]}" if doubts else ""
     room = MAX_CHARACTERS - len(review)
     fit = (text if len(text) <= room else text[: room - 1].rpartition(" ")[0] + "…") + review
     for extra in [*doubts[1:], *notes]:

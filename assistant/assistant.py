@@ -1,6 +1,7 @@
 """Everything Tieout does, as one class. The command line is a thin view of it."""
 
 from collections.abc import Callable, Iterable, Sequence
+from dataclasses import replace
 from decimal import Decimal
 from functools import cached_property
 from pathlib import Path
@@ -9,6 +10,7 @@ from typing import TYPE_CHECKING, Any, Self
 from ..core.errors import InputError
 from ..core.evidence import Document, Fact, Passage
 from ..ingest.library import AddReport, Library
+from ..ingest.library.register import storable
 from ..ingest.library.report import Progress
 from ..tools.calculator import calculate
 from .answer import Answer, Step
@@ -19,6 +21,8 @@ if TYPE_CHECKING:
 
     from ..tools.figures.grid import Grid
     from .controller import Controller
+    from .review import Review
+    from .saved import Conversations, QuestionLists
     from .toolbox import Toolbox
 
 Paths = Iterable[Path | str] | Path | str
@@ -33,10 +37,14 @@ class Assistant:
         library: Path | str | None = None,
         llm: "str | BaseChatModel | None" = None,
         replans: bool = True,
+        reviews: bool = True,
     ) -> None:
-        """`library` is a folder; by default TIEOUT_LIBRARY, or else one in the user's data directory."""
+        """`library` is a folder; by default TIEOUT_LIBRARY, or else one in the user's data directory.
+
+        Without `reviews`, as in an eval, doubtful answers are not queued and decisions on answers are not applied.
+        """
         self.library = Library(library)
-        self._llm, self._replans = llm, replans
+        self._llm, self._replans, self._reviews = llm, replans, reviews
 
     @cached_property
     def tools(self) -> "Toolbox":
@@ -50,6 +58,24 @@ class Assistant:
         from .planner import Planner
 
         return Controller(self.tools, Planner(self._llm), self._replans)
+
+    @cached_property
+    def review(self) -> "Review":
+        from .review import Review
+
+        return Review(self.library, lambda: self.tools.linker)
+
+    @cached_property
+    def conversations(self) -> "Conversations":
+        from .saved import Conversations
+
+        return Conversations(self.library, self.review)
+
+    @cached_property
+    def question_lists(self) -> "QuestionLists":
+        from .saved import QuestionLists
+
+        return QuestionLists(self.library, self.ask)
 
     def add(self, paths: Paths, progress: Progress | None = None, **overrides: Any) -> AddReport:
         """Add files and folders. `company`, `ticker`, `form`, `filed_on` and `period_end` override what is read."""
@@ -77,7 +103,18 @@ class Assistant:
             if report.failures:
                 raise InputError(" ".join(failure.message for failure in report.failures))
             scope += [document.name for document in report.documents]
-        return self._controller.answer(self.tools.linker.link(question, _each(history), scope), on_step)
+        from ..tools.linker.linker import MAX_TURNS
+
+        question, earlier = storable(question), tuple(map(storable, _each(history)[-MAX_TURNS:]))
+        answer = self._controller.answer(self.tools.linker.link(question, earlier, scope), on_step)
+        asked = replace(answer, question=question, history=earlier, documents=tuple(scope))
+        return self.review.received(asked, self._reviews)
+
+    def check(self, draft: Any, *, question: str | None = None, documents: Names = ()) -> Any:
+        """Tie out each claim of a draft. `question` is what the draft was written to answer, if anything."""
+        from .checking import check
+
+        return check(self.tools, draft, question=question, documents=_each(documents))
 
     def search(self, query: str, documents: Names = (), k: int = 5) -> list[Passage]:
         return self.tools.retriever.search(query, _each(documents), k)

@@ -21,6 +21,7 @@ from ...core.errors import LibraryError
 from ...core.evidence import Fact, Statement, Table
 from ...core.periods import Period
 from ..parsed import ParsedDocument, Section
+from .corrections import Correction
 from .passages import Span
 from .register import storable
 
@@ -107,6 +108,8 @@ class Contents:
 
     folder: Path
     name: str
+    corrections: tuple[Correction, ...] = ()
+    """Not applied here. They make two readings unequal, so that a cache keyed on one is renewed."""
 
     @contextmanager
     def _open(self) -> Iterator[sqlite3.Connection]:

@@ -1,10 +1,11 @@
-"""The one database that changes: which documents the library has, and where each is kept."""
+"""The one database that changes: which documents the library has, where each is kept, and users' work."""
 
 import difflib
 import sqlite3
 import threading
 from collections.abc import Iterator
 from contextlib import contextmanager
+from decimal import Decimal
 from pathlib import Path
 from typing import Any, NamedTuple
 
@@ -12,6 +13,7 @@ import msgspec
 
 from ...core.errors import LibraryError
 from ...core.evidence import Document
+from .corrections import Correction
 from .migrations import APPLICATION_ID, MIGRATIONS, migrate
 
 WAIT_SECONDS = 60
@@ -89,26 +91,27 @@ class Register:
             self._checked_version()
             yield
 
-    def _select(self, query: str, *parameters: str) -> list[Any]:
+    def run(self, query: str, *parameters: str | int | None) -> list[Any]:
+        """One statement, and its rows. One that changes anything is run while `writing`."""
         with self._guarded():
             return self._database.execute(query, parameters).fetchall()
 
     def _entries(self, clause: str, *parameters: str) -> list[Entry]:
-        rows = self._select(f"SELECT {COLUMNS} FROM documents {clause}", *parameters)
+        rows = self.run(f"SELECT {COLUMNS} FROM documents {clause}", *parameters)
         return [_entry(*row) for row in rows]
 
     @property
     def revision(self) -> int:
-        return self._select("SELECT number FROM revision")[0][0]
+        return self.run("SELECT number FROM revision")[0][0]
 
     def entries(self) -> list[Entry]:
         return self._entries("ORDER BY name COLLATE NOCASE")
 
     def names(self) -> set[str]:
-        return {name for (name,) in self._select("SELECT name FROM documents")}
+        return {name for (name,) in self.run("SELECT name FROM documents")}
 
     def folders(self) -> set[str]:
-        return {folder for (folder,) in self._select("SELECT folder FROM documents")}
+        return {folder for (folder,) in self.run("SELECT folder FROM documents")}
 
     def with_digest(self, digest: str) -> Entry | None:
         return next(iter(self._entries("WHERE digest = ?", digest)), None)
@@ -143,7 +146,24 @@ class Register:
     def delete(self, entry: Entry) -> None:
         """Call it while `writing`."""
         self._database.execute("DELETE FROM documents WHERE digest = ?", (entry.digest,))
-        self._database.execute("UPDATE revision SET number = number + 1")
+        self.advance()
+
+    def advance(self) -> None:
+        self.run("UPDATE revision SET number = number + 1")
+
+    def erase_quotations(self, entry: Entry) -> None:
+        """Drop the stored answers that rest on the document. Decisions stay. Call it while `writing`."""
+        for statement in (
+            "UPDATE turns SET answer = NULL, sources = '' WHERE instr(sources, ?)",
+            "UPDATE review_items SET subject = NULL WHERE instr(sources, ?)",
+            "DELETE FROM review_items WHERE instr(sources, ?) AND id NOT IN (SELECT item FROM review_log)",
+        ):
+            self.run(statement, entry.digest)
+
+    def corrections(self, entry: Entry) -> tuple[Correction, ...]:
+        query = "SELECT cell, source, value, reviewer FROM corrections WHERE digest = ? ORDER BY id"
+        rows = self.run(query, entry.digest)
+        return tuple(Correction(cell, source, Decimal(value), by) for cell, source, value, by in rows)
 
     def close(self) -> None:
         with self._lock:

@@ -89,6 +89,7 @@ class Store:
                 entries = [self.register.named(name) for name in dict.fromkeys(names)]
                 for entry in entries:
                     self.register.delete(entry)
+                    self.register.erase_quotations(entry)
         finally:
             self.sweep()
         return entries

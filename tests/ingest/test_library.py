@@ -196,7 +196,8 @@ def test_every_field_of_a_fact_comes_back_exactly(tmp_path):
         "a.pdf", 2, "Capex", Decimal("-1234567890123456789.10"), "USD", 6, year, "(1)", "Capex (1)", table,
         3, 1, ("Investing",), ("Europe",), "Parent", (0.0, 2.5, 3.0, 4.0), "us-gaap:X", True, 0.6, True,
     )  # fmt: skip
-    assert all(getattr(full, field) != default for field, default in Fact._field_defaults.items())
+    unset = [field for field, default in Fact._field_defaults.items() if getattr(full, field) == default]
+    assert unset == ["corrected_by"], "corrections are kept in the register, not with the facts"
     bare = Fact("a.pdf", 1, "Staff", Decimal(5), "count", 0, None, "5", "We have 5 staff.")
     sections = [Section(1, 0, "Item 1")]
     parsed = ParsedDocument(

@@ -1,0 +1,16 @@
+"""Writing an export to disk."""
+
+from pathlib import Path
+
+from ...core.errors import InputError
+
+
+def write_file(path: Path | str, content: bytes) -> Path:
+    file = Path(path).expanduser()
+    try:
+        file.write_bytes(content)
+    except OSError as error:
+        raise InputError(
+            f"{file} cannot be written: {error.strerror}. Check the folder, and that the file is not open."
+        ) from None
+    return file
