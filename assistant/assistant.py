@@ -14,6 +14,7 @@ from ..ingest.library.register import storable
 from ..ingest.library.report import Progress
 from ..tools.calculator import calculate
 from .answer import Answer, Step
+from .exports.files import checked_suffix, write_file
 
 if TYPE_CHECKING:
     import pandas as pd
@@ -21,6 +22,7 @@ if TYPE_CHECKING:
 
     from ..tools.figures.grid import Grid
     from .controller import Controller
+    from .exports.entries import Results
     from .review import Review
     from .saved import Conversations, QuestionLists
     from .toolbox import Toolbox
@@ -135,6 +137,23 @@ class Assistant:
     ) -> "pd.DataFrame":
         """`grid` as a DataFrame, whose `attrs` hold the cited cells and any warnings."""
         return self.grid(companies, metrics, periods, statement).to_frame()
+
+    def export(self, results: "Results", path: Path | str) -> Path:
+        """Write answers or a grid to a `.xlsx` or `.pdf` file."""
+        write = self.workbook if checked_suffix(path) == ".xlsx" else self.evidence_pdf
+        return write_file(path, write(results))
+
+    def workbook(self, results: "Results") -> bytes:
+        from .exports.entries import gathered
+        from .exports.workbook import workbook
+
+        return workbook(gathered(results, self.review))
+
+    def evidence_pdf(self, results: "Results") -> bytes:
+        from .exports.entries import gathered
+        from .exports.evidence import evidence_pdf
+
+        return evidence_pdf(gathered(results, self.review), self.library)
 
     @staticmethod
     def calc(program: str) -> Decimal | bool:

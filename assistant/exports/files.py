@@ -14,3 +14,10 @@ def write_file(path: Path | str, content: bytes) -> Path:
             f"{file} cannot be written: {error.strerror}. Check the folder, and that the file is not open."
         ) from None
     return file
+
+
+def checked_suffix(path: Path | str) -> str:
+    suffix = Path(path).suffix.lower()
+    if suffix not in (".xlsx", ".pdf"):
+        raise InputError(f"{path} must end in .xlsx, for a workbook, or .pdf, for the cited pages.")
+    return suffix

@@ -179,13 +179,21 @@ class Review:
         corrected = self._stored.corrected_cells()
         return [self._refreshed(each, items.get(each.standing.key), corrected) for each in answers]
 
+    def marked(self, answer: Answer) -> Answer:
+        """For a result that never went through `ask`, such as a table's cell: stale if a figure has changed."""
+        cells = [self._library.cell_of(fact) for fact in answer.operands]
+        is_stale = any(map(self._has_changed, cells, answer.operands))
+        return replace(answer, standing=answer.standing._replace(is_stale=is_stale))
+
+    def _has_changed(self, cell: str | None, fact: Fact) -> bool:
+        now = self._library.fact_at(cell) if cell else None
+        return (now.value, now.quote) != (fact.value, fact.quote) if now else bool(fact.corrected_by)
+
     def _refreshed(self, answer: Answer, stored: StoredItem | None, corrected: set[str]) -> Answer:
         standing, ruling = answer.standing, stored and _ruling(stored)
         is_stale = stamp(ruling) != standing.ruling or bool(standing.reviewer and not ruling)
         for cell, fact in zip(standing.cells, answer.operands, strict=False):
-            if cell in corrected or fact.corrected_by:
-                now = self._library.fact_at(cell) if cell else None
-                is_stale |= now is None or (now.value, now.quote) != (fact.value, fact.quote)
+            is_stale |= bool(cell in corrected or fact.corrected_by) and self._has_changed(cell, fact)
         standing = standing._replace(item=stored and stored.id, is_stale=is_stale)
         is_as_seen = ruling and ruling.figures == tuple(fact.value for fact in answer.operands)
         if ruling and is_as_seen and not is_stale and not standing.reviewer:

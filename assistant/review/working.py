@@ -9,7 +9,7 @@ from typing import NamedTuple
 from ...core import dsl
 from ...core.errors import ProgramError
 from ...core.evidence import Citation, Fact
-from ...core.periods import write_date
+from ...core.periods import Period, write_date
 from ...core.quantities import write_quantity
 from ...core.words import listed, squeeze
 from ...ingest.library import Library
@@ -178,22 +178,25 @@ def _citations(proposal: Answer, operands: Sequence[Fact]) -> tuple[Citation, ..
 
 def _in_words(ruling: Ruling, operands: Sequence[Fact]) -> str:
     """The proposal's sentence has the old figures in it, so the new ones are said plainly."""
-    figures = listed([described(fact) for fact in operands])
+    figures = listed([_described(fact) for fact in operands])
     if ruling.verdict is not None:
         result = "Yes" if ruling.verdict else "No"
     elif ruling.value is not None:
         result = write_quantity(ruling.value, ruling.unit)
     else:
-        return f"The figures are: {figures}."
+        return f"{figures}."
     if len(operands) == 1 and operands[0].value == ruling.value:
         return f"{figures}."
-    return f"{result}, from {figures}." if operands else f"{result}."
+    return f"{result}, since {figures}." if operands else f"{result}."
 
 
-def described(fact: Fact) -> str:
+def _described(fact: Fact) -> str:
     name = ", ".join([fact.label, *fact.columns])
-    when = ""
-    if fact.period:
-        span = f"for the {fact.period.months} months ended" if fact.period.start else "at"
-        when = f" {span} {write_date(fact.period.end)}"
-    return f'"{name}" of {write_quantity(fact.value, fact.unit)}{when}'
+    when = f" ({period_in_words(fact.period)})" if fact.period else ""
+    return f'"{name}"{when} is {write_quantity(fact.value, fact.unit)}'
+
+
+def period_in_words(period: Period | None) -> str:
+    if period is None:
+        return ""
+    return f"{period.months} months to {write_date(period.end)}" if period.start else write_date(period.end)

@@ -1,0 +1,166 @@
+"""An Excel workbook in which reported figures are inputs, and every result is a formula over them."""
+
+from collections.abc import Sequence
+from decimal import Decimal
+from functools import cache
+from io import BytesIO
+from typing import Any, NamedTuple
+
+from xlsxwriter import Workbook
+
+from ...core.evidence import Fact
+from ...core.quantities import PERCENT, is_money
+from ...core.words import squeeze
+from ...tools.figures.grid import Grid
+from ..answer import Answer
+from ..review.working import period_in_words
+from .entries import Export, is_flagged, pages_cited, review_mark
+from .formulas import reference, translate
+
+_ANSWER_COLUMNS = {"Question": 48, "Result": 20, "Unit": 11, "Review": 22, "Answer": 70, "Sources": 40}
+_INPUT_COLUMNS = {
+    "Figure": 44, "Value": 20, "Unit": 11, "Period": 40, "Printed as": 12, "Document": 32, "Page": 6,
+    "Review": 22, "Quote": 70,
+}  # fmt: skip
+_INPUT_BLUE, _FLAGGED_YELLOW = "#0000FF", "#FFF2CC"
+
+
+class Number(NamedTuple):
+    """A numeric cell. Anything else is written as text, so nothing that a user or document says can be run."""
+
+    value: Decimal | bool
+    unit: str | None = None
+    formula: str | None = None
+    is_flagged: bool = False
+
+
+Content = Number | str | int | None
+
+
+def workbook(export: Export) -> bytes:
+    buffer = BytesIO()
+    with Workbook(buffer, {"in_memory": True}) as file:
+        _Book(file).write(export)
+    return buffer.getvalue()
+
+
+class _Book:
+    def __init__(self, file: Workbook) -> None:
+        self._file = file
+        self._format = cache(lambda **settings: file.add_format({"valign": "top", **settings}))
+        self._inputs: list[list[Content]] = []
+        self._workings: list[list[Content]] = []
+        self._addresses: dict[Fact, str] = {}
+
+    def write(self, export: Export) -> None:
+        results = [self._result(each) for each in export.answers]
+        if export.grid:
+            self._table(export.grid, results, [export.summary, *export.grid.warnings])
+        rows: list[list[Content]] = [
+            [each.question, result, each.unit, review_mark(each), each.text, pages_cited(each.citations)]
+            for each, result in zip(export.answers, results, strict=True)
+        ]
+        self._sheet("Details" if export.grid else "Answers", _ANSWER_COLUMNS, rows, [export.summary])
+        self._sheet("Inputs", _INPUT_COLUMNS, self._inputs)
+        if self._workings:
+            self._sheet("Workings", {"Step of": 48, "Result": 24}, self._workings)
+
+    def _result(self, answer: Answer) -> Number | None:
+        figures = [fact.value for fact in answer.operands]
+        addresses = [self._input(fact) for fact in answer.operands]
+        value = answer.verdict if answer.value is None else answer.value
+        if value is None:
+            return None
+        formula = None
+        if answer.program:
+            formula = translate(answer.program, figures, addresses, lambda *step: self._working(answer, *step))
+        elif isinstance(value, Decimal):
+            same = (reference(value, *each) for each in zip(figures, addresses, strict=True) if abs(each[0]) == abs(value))
+            formula = f"={next(same, None) or self._stated(answer, value)}"
+        return Number(value, answer.unit, formula, is_flagged(answer))
+
+    def _input(self, fact: Fact) -> str:
+        if fact not in self._addresses:
+            name = " > ".join([*fact.parents[-1:], fact.label, *fact.columns])
+            mark = f"Corrected by {fact.corrected_by}" if fact.corrected_by else "As read"
+            self._addresses[fact] = self._appended(
+                [name, Number(fact.value, fact.unit), fact.unit, period_in_words(fact.period), fact.printed,
+                 fact.document, fact.page, mark + " by OCR" * (fact.ocr and not fact.corrected_by), squeeze(fact.quote)]
+            )  # fmt: skip
+        return self._addresses[fact]
+
+    def _stated(self, answer: Answer, value: Decimal) -> str:
+        """A figure that a sentence or a reviewer gives, and no cell."""
+        document, page, quote = answer.citations[0][:3] if answer.citations else (None, None, "")
+        number, mark = Number(value, answer.unit), review_mark(answer)
+        return self._appended([answer.question, number, answer.unit, None, None, document, page, mark, squeeze(quote)])
+
+    def _appended(self, row: list[Content]) -> str:
+        self._inputs.append(row)
+        return f"Inputs!B{len(self._inputs) + 1}"
+
+    def _working(self, answer: Answer, formula: str, value: Decimal | bool) -> str:
+        self._workings.append([answer.question, Number(value, None, formula)])
+        return f"Workings!B{len(self._workings) + 1}"
+
+    def _table(self, grid: Grid, results: Sequence[Number | None], notes: Sequence[str]) -> None:
+        periods = list(dict.fromkeys(cell.period for cell in grid.cells))
+        lines: dict[tuple[str, str], dict[str, Number]] = {}
+        for cell, result in zip(grid.cells, results, strict=True):
+            lines.setdefault((cell.company, cell.metric), {}).update({cell.period: result} if result else {})
+        rows: list[list[Content]] = [
+            [
+                *names,
+                ", ".join(dict.fromkeys(each.unit or "" for each in line.values())),
+                *map(line.get, periods),
+                ", ".join(period for period, each in line.items() if each.is_flagged),
+            ]
+            for names, line in lines.items()
+        ]
+        columns = {"Company": 32, "Figure": 44, "Unit": 11, **dict.fromkeys(periods, 20), "Needs review": 22}
+        self._sheet("Table", columns, rows, notes)
+
+    def _sheet(
+        self, name: str, columns: dict[str, int], rows: Sequence[Sequence[Content]], notes: Sequence[str] = ()
+    ) -> None:
+        sheet = self._file.add_worksheet(name)
+        sheet.set_landscape()
+        sheet.fit_to_pages(1, 0)
+        for at, note in enumerate(notes):
+            sheet.write_string(at, 0, _plain(note), self._format(italic=True))
+        top = len(notes) + bool(notes)
+        sheet.freeze_panes(top + 1, 0)
+        for at, (heading, width) in enumerate(columns.items()):
+            sheet.set_column(at, at, width)
+            sheet.write_string(top, at, _plain(heading), self._format(bold=True, bottom=1))
+        for number, row in enumerate(rows, top + 1):
+            for at, content in enumerate(row):
+                self._cell(sheet, number, at, content)
+
+    def _cell(self, sheet: Any, row: int, column: int, content: Content) -> None:
+        if isinstance(content, str):
+            sheet.write_string(row, column, _plain(content), self._format(text_wrap=True))
+        elif isinstance(content, int):
+            sheet.write_number(row, column, content, self._format())
+        elif content is not None:
+            value = content.value if isinstance(content.value, bool) else float(content.value)
+            style = self._format(**_style(content))
+            if content.formula:
+                # The stored result is what a preview or Protected View shows, since neither calculates.
+                sheet.write_formula(row, column, content.formula, style, value)
+            else:
+                sheet.write(row, column, value, style)
+
+
+def _style(number: Number) -> dict[str, str]:
+    style = {"bg_color": _FLAGGED_YELLOW} if number.is_flagged else {}
+    if isinstance(number.value, bool):
+        return style
+    is_whole = number.value == number.value.to_integral_value() or (is_money(number.unit) and abs(number.value) > 1e4)
+    digits = '0.00"%"' if number.unit == PERCENT else "#,##0" if is_whole else "#,##0.00##"
+    return style | {"num_format": f"{digits}_);({digits})"} | ({} if number.formula else {"font_color": _INPUT_BLUE})
+
+
+def _plain(text: str) -> str:
+    """XlsxWriter takes a string that ends with this tag for its own markup, and would not escape it."""
+    return f"{text} " if text.endswith("</r>") else text
