@@ -14,7 +14,7 @@ from .answer import Answer, Status, Step, merged, refusal
 from .planner import Planner, Task
 from .planner.plan import format_plan
 from .replanning import alternatives, as_seen_by, objection, pruned
-from .toolbox import Toolbox
+from .toolbox import FIGURE_TOOLS, Toolbox
 
 MAX_STEPS = 8
 MAX_SECONDS = 60
@@ -77,7 +77,10 @@ class Controller:
         pending, started = state.queue[0], time.perf_counter()
         link = as_seen_by(pending.task, pending.goal, state.link, state.plan)
         try:
-            answer = self._toolbox.gate.judge(self._toolbox.run(pending.task, link), link)
+            claim = self._toolbox.run(pending.task, link)
+            if pending.task.tool == "read" and pending.goal.tool in FIGURE_TOOLS:
+                claim = replace(claim, doubts=(*claim.doubts, "This is quoted from the text, not tied to a cell."))
+            answer = self._toolbox.gate.judge(claim, link)
             is_settled = answer.status is Status.ANSWERED
         except Missing as missing:
             answer, is_settled = refusal(str(missing)), missing.is_final
@@ -109,4 +112,4 @@ def _others(goal: Task, link: Link) -> list[_Pending]:
 def _best(goal: Task, answers: list[Answer]) -> Answer:
     """The surest. Only a sure answer overturns a plan to decline."""
     usable = [each for each in answers if goal.tool != "decline" or each.status is not Status.NEEDS_REVIEW]
-    return max(usable, key=lambda answer: (answer.status is Status.ANSWERED, answer.confidence))
+    return max(usable, key=lambda answer: (answer.status is Status.ANSWERED, bool(answer.operands), answer.confidence))

@@ -14,7 +14,7 @@ from ..core.words import listed, words
 from ..ingest.library import Library
 from ..tools.figures.filing import is_same
 from ..tools.figures.labels import could_be
-from ..tools.figures.lookup import choices, context, is_idle, stems
+from ..tools.figures.wording import choices, context, is_idle, stems
 from ..tools.linker import Link, Word
 from ..tools.linker.timing import NEAR, resolve
 from .answer import Answer, Status, fitted, refusal
@@ -103,8 +103,9 @@ class Gate:
         unmet = [word for word in _unmet(claim, link) if word.narrows]
         said = stems(word for citation in pages for word in words(self._page(citation))) if unmet else set()
         absent = [word for word in unmet if not choices(word.word) & said]
-        names = [word.typed for word in absent if word.typed[0].isupper()]
-        if names or (absent and claim.operands and not claim.doubts and len(absent) == len(unmet)):
+        names = [word.typed for word in absent if word.is_name]
+        is_figure = claim.operands or claim.confidence < ANSWER_AT
+        if is_figure and (names or (absent and len(absent) == sum(word.narrows for word in link.leftover))):
             yield f'The documents give no such figure or statement for "{" ".join(names or [w.typed for w in absent])}".'
         ends = [self._library.document(citation.document).period_end for citation in pages]
         for period in (resolve(when, company) for company in link.companies for when in link.periods):

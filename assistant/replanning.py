@@ -69,6 +69,8 @@ def objection(task: Task, link: Link) -> str | None:
         return "The question ranks levels, not changes."
     if task.tool == "rank" and len(task.options) == 1 and link.cues & {"change", "growth", "yearly"}:
         return "The question ranks changes, not levels."
+    if task.tool == "share" and "absolute" in link.formats:
+        return "The question asks for an amount, not a share."
     is_plain = len(link.measures) == len(link.companies) == 1 and not (
         link.leftover or link.cues or link.earlier
     )
@@ -101,7 +103,8 @@ def alternatives(task: Task, link: Link) -> Iterator[tuple[Task, str]]:
             yield Task("compare", ("higher" if link.direction > 0 else "lower",)), "the figures may settle it"
     elif task.tool not in ("read", "explain") or (task.tool == "read" and link.wants_number) or reason:
         yield Task("figure"), reason or "the figure may be printed as it is"
-        if link.leftover and task.tool != "decline":
+        is_unlisted = not link.measures or any(word.narrows for word in link.leftover)
+        if is_unlisted and task.tool != "decline":
             yield Task("reason"), "no row matches the wording"
             yield Task("read"), "no table has it"
 

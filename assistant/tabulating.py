@@ -95,4 +95,5 @@ def _row(toolbox: Toolbox, company: Company, metric: str, periods: Sequence[Peri
             answer.citations,
             answer.text,
             needs_review=answer.status is Status.NEEDS_REVIEW,
+            operands=answer.operands,
         )

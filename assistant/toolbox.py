@@ -1,6 +1,7 @@
 """Runs one task of a plan with the tool that it names."""
 
 from collections.abc import Callable
+from contextlib import suppress
 from dataclasses import replace
 from functools import cache, cached_property, partial
 from typing import TYPE_CHECKING
@@ -9,7 +10,7 @@ from ..core.evidence import Claim, Passage
 from ..core.words import listed
 from ..ingest.library import Library
 from ..tools.figures import Figures, Missing, Request, ranking, values, verdicts
-from ..tools.linker import Link, Linker
+from ..tools.linker import Company, Link, Linker
 from ..tools.linker.timing import resolve
 from .answer import MAX_CHARACTERS
 from .gate import Gate
@@ -22,6 +23,8 @@ if TYPE_CHECKING:
 
 PASSAGES = 12
 PAGES_TO_REASON_OVER = 4
+_NAMES_SHOWN = 15
+_OFTEN = 5
 
 FIGURE_TOOLS: dict[str, Callable[..., Claim]] = {
     "figure": values.figure,
@@ -74,7 +77,8 @@ class Toolbox:
         """Raises Missing, with the reason, if the tool finds nothing."""
         if task.tool == "decline":
             raise Missing(_DECLINED[task.options[0]])
-        link = link if link.companies else _among_all(task, link)
+        if not link.companies:
+            return self._without_company(task, link)
         if task.tool in FIGURE_TOOLS:
             return FIGURE_TOOLS[task.tool](self.request(link), *task.options)
         question, passages = _standalone(link), self.retriever.find(link, PASSAGES)
@@ -96,6 +100,33 @@ class Toolbox:
     def request(self, link: Link) -> Request:
         return Request(self.figures, link, cache(partial(self.linker.guess, link)))
 
+    def _without_company(self, task: Task, link: Link) -> Claim:
+        """ "Which company..." ranges over the library, and a segment's name may say whose it is."""
+        if not link.candidates:
+            raise Missing("The library is empty. Add a filing first, with `tieout add FILE`.", is_final=True)
+        if task.tool == "rank" and not any(word.narrows for word in link.leftover):
+            return self.run(task, replace(link, companies=link.candidates))
+        if task.tool in FIGURE_TOOLS and link.measures and (owner := self._sole_user_of_names(link)):
+            with suppress(Missing):
+                claim = self.run(task, replace(link, companies=(owner,)))
+                if not claim.doubts and all(fact.table for fact in claim.operands):
+                    return claim
+        names = [company.name for company in link.candidates]
+        known = listed(names, "or") if len(names) <= _NAMES_SHOWN else "`tieout list` shows them"
+        raise Missing(
+            f"The question names no company in the library. Add its filing, or say which is meant: {known}.",
+            is_final=True,
+        )
+
+    def _sole_user_of_names(self, link: Link) -> Company | None:
+        names = [word.typed for word in link.leftover if word.is_name]
+        users = [
+            company
+            for company in link.candidates
+            if names and min(self.library.contents(company.documents[0].name).counts(names)) >= _OFTEN
+        ]
+        return users[0] if len(users) == 1 else None
+
     def _explain(self, link: Link, question: str, passages: list[Passage]) -> Claim | None:
         """The computed change, if it can be had for certain, and then management's account of it."""
         try:
@@ -111,20 +142,6 @@ class Toolbox:
         return reason and replace(
             reason, text=f"{moved.text} {reason.text}", citations=(*reason.citations, *moved.citations)
         )
-
-
-def _among_all(task: Task, link: Link) -> Link:
-    """ "Which company..." ranges over the library; any other question has to name one."""
-    if task.tool == "rank" and link.candidates and not any(word.narrows for word in link.leftover):
-        return replace(link, companies=link.candidates)
-    if not link.candidates:
-        raise Missing("The library is empty. Add a filing first, with `tieout add FILE`.", is_final=True)
-    names = [company.name for company in link.candidates]
-    known = listed(names[:12], "or") + (f", among {len(names)}" if len(names) > 12 else "")
-    raise Missing(
-        f"The question names no company that is in the library. Add that company's filing, or say which is meant: {known}.",
-        is_final=True,
-    )
 
 
 def _standalone(link: Link) -> str:

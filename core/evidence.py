@@ -118,6 +118,15 @@ class Citation(NamedTuple):
     box: Box | None = None
 
 
+class Point(NamedTuple):
+    """One of several figures in an answer, for a chart."""
+
+    name: str
+    period: str
+    value: Decimal
+    unit: str | None
+
+
 @dataclass(frozen=True, slots=True)
 class Claim:
     """What a tool returns: a proposed answer with its evidence, which the gate has yet to check."""
@@ -136,5 +145,6 @@ class Claim:
     """Reasons, as sentences, why a person should look before relying on it."""
     notes: tuple[str, ...] = ()
     """What a reader should know that casts no doubt: a definition, a restatement, an assumption."""
+    series: tuple[Point, ...] = ()
     accounts_for: tuple[str, ...] = ()
     """Left-over words of the question that the tool acted on, though its evidence does not print them."""

@@ -73,7 +73,7 @@ class PeriodMention(NamedTuple):
 _RANKS = {"first": 1, "1st": 1, "second": 2, "2nd": 2, "third": 3, "3rd": 3, "fourth": 4, "4th": 4}
 _RANK = "|".join(_RANKS)
 _SHORT = rf"(?:{YEAR}|\d\d)"
-_TAIL = rf"(?:[-/]?(?:fy)?['’]?(?P<y>{_SHORT})|\s(?P<yy>[0-2]\d)(?![\d%]|[.,]\d|\s*(?:month|week)))?"
+_TAIL = rf"(?:[-/]?(?:fy)?['’]?(?P<y>{_SHORT})|\s(?P<yy>[0-2]\d)(?![\d%]|[.,]\d|\s*(?:month|week)|-?[kq]\b))?"
 _Reading = Callable[[re.Match[str]], dict[str, Any]]
 
 
@@ -102,6 +102,7 @@ _FORMS: list[tuple[re.Pattern[str], _Reading]] = [
         (r"(?:(?:fiscal\s)?year[-\s]?end|f?ye|eoy)", lambda _: {"at_end": True}),
         (r"(?:(?:quarter|period)[-\s]end|(?:end|close)(?=\sof))", lambda _: {"at_end": True}),
         (rf"(?:cy|calendar(?:\syear)?)\s?['’]?(?P<y>{_SHORT})", lambda m: {"calendar": True, **_year(m)}),
+        (rf"(?P<n>1[0-2]|0?[1-9])/(?P<y>{YEAR})", lambda m: {"month": int(m["n"]), "date_year": int(m["y"])}),
         (r"calendar(?:[-\s]year)?", lambda _: {"calendar": True}),
         (rf"(?:fy\s?)?(?P<from>{YEAR})/(?P<y>\d\d)", lambda m: _year(m) if int(m["from"]) + 1 == full_year(m["y"]) else {}),
         (rf"(?:fy|f(?=['’]?\d)|(?:fiscal|financial)(?:[-\s]years?)?)[-\s]?['’]?(?P<y>{_SHORT})a?", _year),

@@ -63,5 +63,5 @@ def listed(names: list[str], joiner: str = "and") -> str:
 
 @lru_cache(maxsize=50_000)
 def stem(word: str) -> str:
-    """Looser than `normal`: "delivered" meets "delivering". A stemmer cannot be shared between threads."""
-    return Stemmer("english", 0).stemWord(word)
+    """Looser than `normal`: "recognised" meets "recognizing". A stemmer cannot be shared between threads."""
+    return Stemmer("english", 0).stemWord(re.sub(r"(?<=..)is(e|ed|ing|ation)$", r"iz\1", word))

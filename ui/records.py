@@ -42,4 +42,5 @@ def fact(each: Fact) -> Record:
 
 def cell(each: Any) -> Record:
     citations = [citation_dict(citation) for citation in each.citations]
-    return each._asdict() | {"value": json_number(each.value), "citations": citations}
+    shown = {name: value for name, value in each._asdict().items() if name != "operands"}
+    return shown | {"value": json_number(each.value), "citations": citations}

@@ -37,8 +37,8 @@ def test_a_measure_is_found_with_nothing_left_over(link, wording, key):
 
 
 def test_unlisted_wording_is_matched_by_meaning(desk, link):
-    guess = desk.tools.linker.guess(link("HBLT spending on new machines and buildings, 2024"))
-    assert guess.key == "capex"
+    guess = desk.tools.linker.guess(link("HBLT amounts due from its clients, 2024"))
+    assert guess.key == "receivables"
     assert 0.6 <= guess.confidence < 1
 
 

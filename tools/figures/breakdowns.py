@@ -8,7 +8,8 @@ from ...core.evidence import Fact
 from ...core.periods import Period
 from ...core.words import words
 from .filing import Filing
-from .lookup import NARROWING, THESAURUS, Query, context, fits_unit, naming, stems, wording
+from .lookup import Query, fits_unit, naming
+from .wording import NARROWING, THESAURUS, context, stems, wording
 
 _RECONCILING = frozenset(words(THESAURUS["reconciling"]))
 _PARTS = {word: stems(words(text)) for word, text in THESAURUS["parts"].items()}
@@ -84,10 +85,10 @@ def _distance(parts: dict[str, Fact], kinds: Sequence[str], whole: Decimal | Non
     table = next(iter(parts.values())).table
     near = wording(f"{table.title} {table.caption}").every if table else around
     wanted = [_PARTS[kind] for kind in kinds]
-    distance = max((0 if kind & near else 0.08 if kind & around else 0.35 for kind in wanted), default=0)
+    distance = max((0 if kind & near else 0.08 if kind & around else 0.28 for kind in wanted), default=0)
     others = frozenset().union(*_PARTS.values()).difference(*wanted)
     distance += 0.06 * bool(wanted and others & near)
     if not whole:
         return distance + 0.1
     gap = abs(sum(fact.value for fact in parts.values()) / whole - 1)
-    return distance + (0 if gap < 0.02 else 0.05 if gap < 0.15 else 0.2)
+    return distance + (0 if gap < 0.02 else 0.05 if gap < 0.15 else 0.33)

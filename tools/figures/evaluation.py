@@ -8,11 +8,13 @@ from ...core.catalogue import DAYS_IN_PERIOD, Catalogue, Entry
 from ...core.formulas import At, Binary, Call, Formula, Number, Term, substitute
 from ...core.periods import Period
 from ...core.quantities import DAYS, write_quantity
+from ...core.words import words
 from ..linker import Company
 from . import reading
 from .figure import Figure, Missing, aggregate, calculate, magnitude, number
 from .filing import Filing
 from .lookup import query_for
+from .wording import choices, context
 
 
 @dataclass(frozen=True)
@@ -157,18 +159,17 @@ class Evaluation:
             if computed and len(computed.operands) < 2:
                 computed = None  # The words led every operand to the same row.
             figure = max(filter(None, [figure, computed]), key=lambda each: each.confidence, default=None)
+        if entry and term.text and (figure is None or figure.doubts):
+            # The catalogue's word may be only part of another name: the "tax benefits" of "unrecognized tax benefits".
+            literal = self.printed(replace(term, qualifiers=(*term.qualifiers, *words(term.text))), None, period)
+            if literal and all(choices(word) & context(literal.operands[0]) for word in term.qualifiers):
+                figure = max(filter(None, [figure, literal]), key=lambda each: each.confidence)
         if figure is None:
             raise self._missing(" ".join([*term.qualifiers, *([entry.name] if entry else [])]), period)
         return figure
 
     def printed(self, term: Term, entry: Entry | None, period: Period) -> Figure | None:
-        query = query_for(
-            entry,
-            term.qualifiers,
-            term.text,
-            term.unit or (None if entry else self.basis.unit),
-            self.basis.said,
-        )
+        query = query_for(entry, term.qualifiers, term.unit or (None if entry else self.basis.unit), self.basis.said)
         return reading.from_wording(query, entry, self.company.flow_period(period), self.filings)
 
     def _is_bank(self, period: Period) -> bool:

@@ -128,6 +128,8 @@ def _is_within(document: Document, period: Period, reach: timedelta) -> bool:
 
 def _restated_or_original(found: Sequence[tuple[Document, Figure]], wants_original: bool) -> Figure:
     """Where the filings agree, cite the period's own. Where they do not, the later one has restated it."""
+    if corrected := [figure for _, figure in found if any(fact.corrected_by for fact in figure.operands)]:
+        return corrected[0]
     kind = (found[0][0].is_filing, found[0][0].form in ANNUAL_FORMS)
     alike = [pair for pair in found if (pair[0].is_filing, pair[0].form in ANNUAL_FORMS) == kind]
     (latest_document, latest), (first_document, first) = alike[0], alike[-1]

@@ -14,8 +14,8 @@ from ..linker import Company
 from .figure import Missing
 from .figures import Figures
 from .filing import is_same
-from .lookup import choices, stems, wording
 from .request import year_end_note
+from .wording import choices, stems, wording
 
 if TYPE_CHECKING:
     import pandas as pd
@@ -32,6 +32,7 @@ class Cell(NamedTuple):
     text: str = ""
     """The figure in words, with its definition and any doubt; or why there is none."""
     needs_review: bool = False
+    operands: tuple[Fact, ...] = ()
 
 
 @dataclass(frozen=True)
@@ -92,6 +93,7 @@ def stitched(figures: Figures, company: Company, title: str, periods: Sequence[P
                     value=fact.value,
                     unit=fact.unit,
                     citations=(fact.citation,),
+                    operands=(fact,),
                     needs_review=fact.confidence < 0.7,
                 )
             yield cell

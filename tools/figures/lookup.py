@@ -1,36 +1,27 @@
-"""Finds any printed figure by its wording: a row of a note or segment table, or a figure in prose."""
+"""Finds any printed figure by its wording: a row of a note or segment table, or a figure in prose.
 
-import re
-import tomllib
+A figure scores 1 where its wording and the question's say the same. It loses for each word of the question
+that is far from it or absent, and for what its own wording says that the question does not.
+"""
+
 from collections.abc import Iterable, Sequence
 from datetime import date
 from functools import cache, lru_cache
-from pathlib import Path
 from typing import NamedTuple
 
 from ...core.catalogue import Entry
-from ...core.dates import YEAR
 from ...core.evidence import Document, Fact
 from ...core.quantities import PERCENT
 from ...core.units import dimension_of
 from ...core.words import spellings, stem, words
-from .labels import NOISE, read_label, rule_of
-
-THESAURUS = tomllib.loads(Path(__file__).with_name("thesaurus.toml").read_text("utf-8"))
-
+from .labels import read_label, rule_of
+from .wording import IDLE, NARROWING, Wording, choices, context, is_idle, stems, wording
 
 LEAST_SCORE = 0.4
-
-
-def stems(said: Iterable[str]) -> frozenset[str]:
-    return frozenset(map(stem, said))
-
-
-_NOISE = stems(NOISE) | stems(
-    words("segment business division unit region reportable amount worldwide as with its our")
-)
-NARROWING = stems(words(THESAURUS["narrowing"]))
-_ALIKE = {word: group for text in THESAURUS["groups"] for group in [stems(words(text))] for word in group}
+_IN_TITLE, _IN_CAPTION = 0.06, 0.16
+_ABSENT = 0.12
+_ANOTHER_FIGURE = 0.33
+"""Enough alone to take a figure below what the gate answers."""
 
 
 class Query(NamedTuple):
@@ -50,18 +41,11 @@ class Match(NamedTuple):
 
 
 def query_for(
-    entry: Entry | None,
-    qualifiers: Sequence[str],
-    typed: str = "",
-    unit: str | None = None,
-    free: Sequence[str] = (),
+    entry: Entry | None, qualifiers: Sequence[str], unit: str | None = None, free: Sequence[str] = ()
 ) -> Query:
-    needs = tuple(choices(word) for word in qualifiers if not is_idle(word))
+    needs = tuple(dict.fromkeys(choices(word) for word in qualifiers if not is_idle(word)))
     known = stems(free).union(*needs)
-    if entry is None:
-        return Query(None, (), needs, known, unit)
-    own = stems(words(typed)) - _NOISE
-    return Query(entry, (*_names(entry), *([own] if own and needs else ())), needs, known, unit or entry.unit)
+    return Query(entry, _names(entry) if entry else (), needs, known, unit or (entry and entry.unit))
 
 
 @cache
@@ -69,67 +53,15 @@ def _names(entry: Entry) -> tuple[frozenset[str], ...]:
     """A lone "profit" or "earnings" in a title says too little, unless it is a whole label too."""
     phrases = [words(phrase) for pattern in (entry.name, *entry.synonyms) for phrase in spellings(pattern)]
     labels = {word for pattern in rule_of(entry).patterns if len(pattern) == 1 for word in pattern[0]}
-    telling = (
-        said
-        for said in phrases
-        if len(said) > 1 or said[0] in labels or len(said[0]) < 5 or (not labels and not entry.is_line_item)
-    )
-    return tuple(dict.fromkeys(stems(said) - (_NOISE - {"net"}) for said in telling))
-
-
-class Wording(NamedTuple):
-    """The stems of one label, heading or title."""
-
-    said: frozenset[str]
-    every: frozenset[str]
-    """With its asides, and the initials of each run of its words: RPO, CCB."""
-    initials: dict[str, frozenset[str]]
-
-    def unexplained(self, known: frozenset[str]) -> frozenset[str]:
-        return self.said.difference(known, _NOISE, *(self.initials[w] for w in known & self.initials.keys()))
-
-
-@lru_cache(maxsize=50_000)
-def wording(text: str) -> Wording:
-    label, ordered = read_label(text), [word for word in words(text) if word not in ("and", "of", "the")]
-    runs = (ordered[at : at + n] for n in (2, 3, 4) for at in range(len(ordered) - n + 1) if len(ordered) < 9)
-    initials = {"".join(w[0] for w in run): stems(run) for run in runs if len(run) > 2 or len(ordered) == 2}
-    initials = {stem(short): run for short, run in initials.items()}
-    years = {word for word in ordered if re.fullmatch(YEAR, word)}
-    return Wording(stems(label.said) | years, stems(words(text)) | initials.keys(), initials)
+    vague = {said for said in phrases if len(said) == 1 and labels.isdisjoint(said) and len("".join(said)) > 4}
+    telling = (said for said in phrases if said not in vague or not entry.is_line_item)
+    return tuple(dict.fromkeys(filter(None, (stems(said) - (IDLE - {"net"}) for said in telling))))
 
 
 def search(query: Query, facts: Iterable[Fact], document: Document) -> list[Match]:
-    """Best first. A score is 1 where the question and the row say the same, and falls with each difference."""
     free = query.free | stems(words(document.company or ""))
-    scored = (
-        Match(_score(query, fact, free), fact)
-        for fact in facts
-        if query.unit is None or fits_unit(fact, query.unit)
-    )
-    return sorted((match for match in scored if match.score > LEAST_SCORE), key=lambda match: -match.score)
-
-
-@lru_cache(maxsize=1_000)
-def _dates(day: date) -> frozenset[str]:
-    return stems(words(f"{day:%B %Y} balance end ended ending fiscal"))
-
-
-def choices(word: str) -> frozenset[str]:
-    """The stems that can stand for a word."""
-    return _ALIKE.get(stem(word), stems([word]))
-
-
-def is_idle(word: str) -> bool:
-    """Whether the word adds nothing to a label, like the "segment" of "Europe segment"."""
-    return stem(word) in _NOISE
-
-
-def context(fact: Fact) -> frozenset[str]:
-    """Every stem in and around a figure."""
-    around = (fact.table.title, fact.table.caption, fact.table.section) if fact.table else (fact.quote,)
-    texts = (fact.label, *fact.parents, *fact.columns, fact.entity or "", *around)
-    return frozenset().union(*(wording(text).every for text in texts))
+    fitting = (fact for fact in facts if query.unit is None or fits_unit(fact, query.unit))
+    return [Match(score, fact) for fact in fitting if (score := _score(query, fact, free)) > LEAST_SCORE]
 
 
 def fits_unit(fact: Fact, unit: str) -> bool:
@@ -138,74 +70,69 @@ def fits_unit(fact: Fact, unit: str) -> bool:
 
 def naming(query: Query, text: str, free: frozenset[str]) -> frozenset[str] | None:
     """The stems by which a label or heading names the query's measure; None if it does not name it."""
-    said = wording(text)
     if query.entry and query.entry.is_line_item:
-        label = read_label(text)
-        rest = label._replace(
-            said=frozenset(w for w in label.said if not any(stem(w) in n for n in query.qualifiers))
-        )
-        names = frozenset(word for word in label.said if stem(word) in free or is_idle(word))
-        rule = rule_of(query.entry)
-        if any(rule.matches(rest, names)):
-            is_open = rule.may_add is None and query.entry.adds_up
-            return stems(rule.words & label.said) if is_open else said.said
+        label, rule = read_label(text), rule_of(query.entry)
+        qualifying = frozenset().union(*query.qualifiers)
+        rest = label._replace(said=frozenset(word for word in label.said if stem(word) not in qualifying))
+        if any(rule.matches(rest, frozenset(w for w in label.said if stem(w) in free or is_idle(w)))):
+            is_any_such_row = rule.may_add is None and query.entry.adds_up
+            return stems(rule.words & label.said if is_any_such_row else label.said)
         if not query.qualifiers:
             return None
-    return max((name for name in query.names if name and name <= said.every), key=len, default=None)
+    return max((name for name in query.names if name <= wording(text).every), key=len, default=None)
 
 
 def _score(query: Query, fact: Fact, free: frozenset[str]) -> float:
-    label, above = wording(fact.label), [wording(text) for text in (*fact.parents, *fact.columns)]
+    around = context(fact) if query.qualifiers else frozenset()
+    met = [need for need in query.qualifiers if need & around]
+    absent = len(query.qualifiers) - len(met)
+    if absent > len(met):
+        return 0
+    headings = (fact.label, *fact.parents[::-1], *fact.columns, fact.entity or "")
     title, caption = (fact.table.title, fact.table.caption) if fact.table else ("", fact.quote)
-    near = label.every.union(wording(fact.entity or "").every, *(each.every for each in above))
-    titled = near | wording(title).every
-    anywhere = titled | wording(caption).every | wording(fact.table.section if fact.table else "").every
-    met = [need for need in query.qualifiers if need & anywhere]
-    unmet = len(query.qualifiers) - len(met)
-    if unmet * 2 > len(met):
-        return 0
-    distances = [0 if need & near else 0.06 if need & titled else 0.16 for need in met]
-    if query.entry:
-        places = [(0, text) for text in (fact.label, *fact.parents[::-1], *fact.columns)]
-        places = [*places, (0.06, title), (0.16, caption)] if query.qualifiers else places[:1]
-        named = next(
-            ((d, name) for d, text in places if (name := naming(query, text, free)) is not None), None
-        )
-        if named is None:
-            return 0
+    places = [*((0.0, text) for text in headings), (_IN_TITLE, title), (_IN_CAPTION, caption)]
+    distances = [next((d for d, text in places if need & wording(text).every), _IN_CAPTION) for need in met]
+    if distances and min(distances) == _IN_CAPTION:
         # A caption that mentions a segment does not make every row that segment's.
-        distances = [named[0], *([0.4] if distances and min(distances) > 0.1 else distances)]
-        free |= named[1]
-    elif not distances or min(distances) > 0.1:
-        return 0
+        if not query.entry:
+            return 0
+        distances = [_ANOTHER_FIGURE + _IN_TITLE]
+    if query.entry:
+        named = ((d, naming(query, text, free)) for d, text in (places if met else places[:1]))
+        distance, name = next((each for each in named if each[1] is not None), (1, None))
+        distances, free = [*distances, distance], free.union(name or ())
     known = free.union(_dates(fact.period.end) if fact.period else ())
-    odd = _oddness(fact, label, above, wording(title), known) if fact.table else _prose_oddness(label, known)
+    oddness = _cell_oddness(fact, wording(title), known) if fact.table else _prose_oddness(fact, known)
+    is_unlikely = not fact.value or (fact.unit == PERCENT and query.unit is None)
+    return 1 - max(distances, default=1) - _ABSENT * absent - oddness - 0.1 * is_unlikely
+
+
+@lru_cache(maxsize=1_000)
+def _dates(day: date) -> frozenset[str]:
+    return stems(words(f"{day:%B %Y} balance end ended ending fiscal"))
+
+
+def _cell_oddness(fact: Fact, title: Wording, known: frozenset[str]) -> float:
+    label = wording(fact.label)
+    parents, columns = [wording(each) for each in fact.parents], [wording(each) for each in fact.columns]
+    extra = label.unexplained(known)
+    is_bare_total = not label.said - IDLE
+    odd_parent = any(parent.unexplained(known) for parent in parents[-1:])
+    others = [
+        any(column.unexplained(known) for column in columns),
+        odd_parent and is_bare_total,
+        bool(fact.entity and wording(fact.entity).unexplained(known)),
+        any(each.said & NARROWING - known for each in (label, *parents, *columns)),
+    ]
     return (
-        1
-        - max(distances)
-        - 0.14 * unmet
-        - odd
-        - 0.1 * (fact.unit == PERCENT and query.unit is None)
-        - 0.1 * (not fact.value)
+        min(_ANOTHER_FIGURE * bool(extra) + 0.03 * len(extra), 0.55)
+        + _ANOTHER_FIGURE * sum(others)
+        + 0.07 * odd_parent
+        + min(len(title.unexplained(known)), 4) * (0.04 if is_bare_total and not parents else 0.01)
+        + 0.1 * bool(title.said & NARROWING - known)
     )
 
 
-def _oddness(
-    fact: Fact, label: Wording, above: Sequence[Wording], title: Wording, known: frozenset[str]
-) -> float:
-    """How much the cell's own wording says that the question does not."""
-    parents, columns = above[: len(fact.parents)], above[len(fact.parents) :]
-    is_bare_total = not label.said - _NOISE
-    extra = label.unexplained(known)
-    odd = min(0.32 * bool(extra) + 0.04 * len(extra), 0.55)
-    odd += 0.33 * any(column.unexplained(known) for column in columns)
-    odd += sum(0.33 if is_bare_total else 0.07 for parent in parents[-1:] if parent.unexplained(known))
-    odd += min(len(title.unexplained(known)), 4) * (0.04 if is_bare_total and not parents else 0.01)
-    odd += 0.33 * bool(fact.entity and wording(fact.entity).unexplained(known))
-    odd += 0.33 * any(each.said & NARROWING - known for each in (label, *above))
-    return odd + 0.2 * bool(title.said & NARROWING - known)
-
-
-def _prose_oddness(label: Wording, known: frozenset[str]) -> float:
-    extra = label.unexplained(known)
-    return 0.08 + min(0.08 * len(extra), 0.3) + 0.33 * bool(extra & NARROWING)
+def _prose_oddness(fact: Fact, known: frozenset[str]) -> float:
+    extra = wording(fact.label).unexplained(known)
+    return 0.08 + min(0.08 * len(extra), 0.3) + _ANOTHER_FIGURE * bool(extra & NARROWING)

@@ -74,7 +74,7 @@ def parts(request: Request, subject: Subject, kinds: Sequence[str], by: str = ""
     entry, periods = request.entry(subject), request.periods(subject, 2)
     first, last = (subject.company.flow_period(period) for period in (periods[0], periods[-1]))
     qualifiers = [word.word for word in subject.qualifiers if word.narrows and word.word not in kinds]
-    query = query_for(entry, qualifiers, subject.measure.text if subject.measure else "")
+    query = query_for(entry, qualifiers)
     try:
         whole = None if qualifiers or not entry else request.find(replace(subject, qualifiers=()), last).value
     except Missing:

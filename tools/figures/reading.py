@@ -15,7 +15,8 @@ from ...core.quantities import write_quantity
 from ...core.words import words
 from .figure import Figure, calculate
 from .filing import Filing, printed_as
-from .lookup import LEAST_SCORE, THESAURUS, Match, Query, search
+from .lookup import LEAST_SCORE, Match, Query, search
+from .wording import THESAURUS
 
 _WHOLE_COMPANY = frozenset(words(THESAURUS["whole_company"]))
 _ALIKE_IN_MEANING = 0.72
@@ -118,7 +119,7 @@ def from_wording(
         for m in matches
         if m.score > best.score - _TOO_CLOSE_TO_CALL and m.fact.document == fact.document
     ]
-    rivals = [each for each in near if not agree(each, fact)]
+    rivals = [each for each in near if not (agree(each, fact) or fact.corrected_by)]
     is_cost = entry is not None and entry.sign == "cost"
     figure = Figure.of(fact, abs(fact.value) if is_cost else None, min(best.score, 0.97))
     if len(rivals) * 2 >= len(near):

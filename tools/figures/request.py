@@ -8,7 +8,7 @@ from itertools import groupby
 
 from ...core import formulas
 from ...core.catalogue import Entry
-from ...core.evidence import Claim
+from ...core.evidence import ANNUAL_FORMS, Claim, Point
 from ...core.formulas import Formula, Term
 from ...core.periods import Period, write_date
 from ...core.quantities import COUNT, DAYS, PERCENT, RATIO, is_money, write_quantity
@@ -19,8 +19,8 @@ from ..linker.timing import NEAR, resolve
 from .evaluation import Basis, closing
 from .figure import Figure, Missing, surest
 from .figures import Figures
-from .lookup import is_idle
 from .reading import describe
+from .wording import is_idle
 
 MOST_FIGURES = 60
 _GUESSED = 0.65
@@ -140,6 +140,14 @@ class Request:
         count = round((last.end - first.end).days / 30.44 / step)
         return [last.shifted(-step * back) for back in range(min(count, MOST_FIGURES), -1, -1)]
 
+    def whenever(self, subject: Subject) -> list[Period]:
+        """Where to look for an event that the question names but does not date: each year, latest first."""
+        if self.link.periods or not any(word.is_name for word in subject.qualifiers):
+            return []
+        ends = (each.period_end for each in subject.company.documents if each.form in ANNUAL_FORMS)
+        years = {Period.ending(end, 12).shifted(-back) for end in ends if end for back in (0, 12)}
+        return sorted(years, key=lambda period: period.end, reverse=True)
+
     def _latest(self, subject: Subject) -> When:
         key = subject.measure.key if subject.measure else None
         return When(months=3 if key and self.catalogue.is_balance(key) else 0)
@@ -181,6 +189,8 @@ class Request:
             unit = RATIO if (self.link.places or 0) >= 2 and entry.unit == PERCENT else entry.unit
         if PERCENT in formats or "points" in formats or "share" in self.link.cues:
             unit = PERCENT
+        if "times" in self.link.markers:
+            unit = RATIO
         elif DAYS in formats:
             unit = DAYS
         return figure.in_unit(unit)
@@ -222,7 +232,7 @@ class Request:
         said = self.catalogue.said(formula) if formula else ""
         return [f"Defined as {said}."] if said and said.lower() != subject.measure.text.lower() else []
 
-    def claim(self, text: str, figure: Figure, subjects: Sequence[Subject], has_value: bool = True) -> Claim:
+    def claim(self, text: str, figure: Figure, subjects: Sequence[Subject], has_value: bool = True, series: Sequence[Point] = ()) -> Claim:
         notes = [
             *figure.notes,
             *self.definitions(subjects[0], figure),
@@ -238,6 +248,7 @@ class Request:
             confidence=figure.confidence,
             doubts=figure.doubts,
             notes=tuple(notes),
+            series=tuple(series),
         )
 
 

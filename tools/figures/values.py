@@ -1,12 +1,13 @@
 """Questions that a figure answers: its level, its change or growth, an average, a total, a share, a gap."""
 
 from collections.abc import Sequence
+from contextlib import suppress
 from dataclasses import replace
 from decimal import Decimal
 from functools import partial
 from itertools import pairwise
 
-from ...core.evidence import Claim
+from ...core.evidence import Claim, Point
 from ...core.formulas import At, Binary, Call, Term, substitute
 from ...core.periods import Period
 from ...core.quantities import PERCENT, RATIO, write_quantity
@@ -19,13 +20,28 @@ USUAL_YEARS = 3
 
 def figure(request: Request) -> Claim:
     subjects = request.subjects()
-    usual = USUAL_YEARS if "trend" in request.link.markers else 1
-    found = {each: [(p, request.level(each, p)) for p in request.series(each, usual)] for each in subjects}
-    figures = [each for pairs in found.values() for _, each in pairs]
+    found = {subject: _over_time(request, subject) for subject in subjects}
     text = " ".join(_levels(request, subject, pairs) for subject, pairs in found.items())
-    if len(figures) > 1:
-        return request.claim(text, merged(figures), subjects, has_value=False)
-    return request.claim(text, _with_context(request, subjects[0], *found[subjects[0]][0]), subjects)
+    series = [
+        Point(f"{subject.company.owner} {request.name(subject)}", subject.company.calendar.name(period), each.value, each.unit)
+        for subject, pairs in found.items()
+        for period, each in pairs
+    ]
+    if len(series) == 1:
+        return request.claim(text, _with_context(request, subjects[0], *found[subjects[0]][0]), subjects)
+    every = merged([each for pairs in found.values() for _, each in pairs])
+    return request.claim(text, every, subjects, has_value=False, series=series)
+
+
+def _over_time(request: Request, subject: Subject) -> list[tuple[Period, Figure]]:
+    periods = request.series(subject, USUAL_YEARS if "trend" in request.link.markers else 1)
+    try:
+        return [(period, request.level(subject, period)) for period in periods]
+    except Missing:
+        for period in request.whenever(subject) if len(periods) == 1 else ():
+            with suppress(Missing):
+                return [(period, request.level(subject, period))]
+        raise
 
 
 def _levels(request: Request, subject: Subject, pairs: Sequence[tuple[Period, Figure]]) -> str:
@@ -210,7 +226,8 @@ def share(request: Request, is_reversed: bool = False) -> Claim:
         result = share_of_whole(request, part, period)
     else:
         return figure(request)
-    result = result.in_unit(RATIO if RATIO in link.formats and PERCENT not in link.formats else PERCENT)
+    is_multiple = "times" in link.markers or (RATIO in link.formats and PERCENT not in link.formats)
+    result = result.in_unit(RATIO if is_multiple else PERCENT)
     relation = "of" if result.unit == PERCENT else "times"
     name = request.name(
         replace(part, measure=None) if part.measure == whole.measure and part.qualifiers else part
@@ -274,6 +291,8 @@ def side_by_side(request: Request, sides: Sequence[Subject]) -> tuple[str, list[
 
 
 def gap(request: Request) -> Claim:
+    if "times" in request.link.markers:
+        return share(request)
     sides = two_sides(request)
     if sides is None:
         return change(request)

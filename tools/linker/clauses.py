@@ -6,9 +6,10 @@ from ...core.formulas import Term
 from ...core.words import words
 from .link import Measure, Word
 from .spans import Kind, Span
-from .vocabulary import ACTIVITIES, ASIDE, IMPLIED, NARROWING, ROLE_PLAY
+from .vocabulary import ACTIVITIES, ASIDE, ASKING, IMPLIED, NARROWING, ROLE_PLAY
 
 _SLOTS = {Kind.COMPANY, Kind.PERIOD, Kind.MEASURE, Kind.SOURCE}
+_POINTING_BACK = frozenset({"that", "this", "those", "them", "there", "why"})
 _PREPOSITIONS = frozenset({"in", "from", "for", "of", "at", "on", "to", "per", "by", "with"})
 
 
@@ -28,14 +29,27 @@ def set_asides(text: str, spans: Sequence[Span]) -> list[Span]:
     """Mark the sentences, and the clauses that open a sentence, which say nothing about what is wanted."""
     marked: list[Span] = []
     for sentence in split(spans, ".?!:;"):
-        opening = next(split(sentence, ","))
+        opening, later = next(split(sentence, ",")), spans[len(marked) + len(sentence) :]
         if len(sentence) < len(spans) and _is_proviso(text, sentence):
             marked += [span.turned(Kind.ASIDE) for span in sentence]
+        elif _is_preamble(text, sentence, later):
+            marked += map(_set_aside, sentence)
         elif aside := next((each for each in (sentence, opening) if _is_aside(text, each, spans)), None):
             marked += [*map(_set_aside, aside), *sentence[len(aside) :]]
         else:
             marked += sentence
     return marked
+
+
+def _is_preamble(text: str, sentence: Sequence[Span], later: Sequence[Span]) -> bool:
+    """Chat before a question that stands alone: "Trying to size the freight bill. What did shipping cost?"."""
+    if not later or not sentence[-1].is_a(Kind.MARK, ".", "!"):
+        return False
+    said, asked = set(words(_typed(text, sentence))), set(words(_typed(text, later)))
+    gives_method = any(span.kind in (Kind.NUMBER, Kind.OPERATOR, Kind.MARKER) for span in sentence if span.value != "-")
+    has_subject = any(span.kind in (Kind.MEASURE, Kind.WORD) for span in later)
+    is_instruction = bool(said & NARROWING) or (sentence[0].kind is Kind.FILLER and not said & ASIDE and any(span.kind is Kind.MEASURE for span in sentence))
+    return bool(asked & ASKING or "?" in _typed(text, later)) and has_subject and not (gives_method or is_instruction or asked & _POINTING_BACK)
 
 
 def _typed(text: str, spans: Sequence[Span]) -> str:
@@ -70,7 +84,7 @@ def _set_aside(span: Span) -> Span:
     return span.turned(Kind.ASIDE) if is_chatter or span.is_a(Kind.MARKER, "using", "defines") else span
 
 
-def settle_measures(spans: Sequence[Span]) -> list[Span]:
+def settle_measures(text: str, spans: Sequence[Span]) -> list[Span]:
     """Drop the "cash" of "how much cash went on capex", and supply the measure of "what did it earn"."""
     settled = _with_activities(spans)
     measures = [n for n, span in enumerate(settled) if span.kind is Kind.MEASURE]
@@ -82,12 +96,13 @@ def settle_measures(spans: Sequence[Span]) -> list[Span]:
             for s in between[:1] + between[-1:]
         )
         said = settled[n].value.text.lower()
-        if (said == "cash" and not is_listed and not any(s.kind is Kind.CUE for s in between)) or (
+        is_loose = (n and settled[n - 1].value == "much") or not (is_listed or any(s.kind is Kind.CUE for s in between))
+        if (said == "cash" and is_loose) or (
             said == "cash flow" and len(measures) > 2
         ):
             settled[n] = settled[n].turned(Kind.FILLER, "cash")
     verbs = [n for n, span in enumerate(settled) if isinstance(span.value, str) and span.value in IMPLIED]
-    others = [span for n, span in enumerate(settled) if span.kind is Kind.WORD and n not in verbs]
+    others = [word for word in leftover(text, settled) if word.word not in IMPLIED and not word.is_name]
     for n in verbs:
         if measures:
             settled[n] = settled[n].turned(Kind.FILLER, settled[n].value)

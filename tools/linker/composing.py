@@ -8,7 +8,7 @@ from typing import NamedTuple
 from ...core import formulas
 from ...core.catalogue import Catalogue
 from ...core.errors import InputError
-from ...core.formulas import At, Binary, Formula, Number, Term
+from ...core.formulas import At, Binary, Call, Formula, Number, Term
 from ...core.quantities import DAYS, PERCENT
 from ...core.units import dimension
 from ...core.words import listed
@@ -35,6 +35,8 @@ class _Found(NamedTuple):
     start: int
     stop: int
     unit: str | None
+    is_share: bool
+    """It is worded "as a share of"."""
 
 
 def compose(text: str, spans: Sequence[Span], catalogue: Catalogue, earlier: Measure | None) -> Composition:
@@ -75,7 +77,7 @@ def _is_share_of_whole(found: _Found) -> bool:
     """ "Europe as a share of revenue" is Europe's revenue over all of it, or a percent that is printed."""
     match found.formula:
         case Binary("/", Term(key=None), Term()):
-            return found.unit == PERCENT
+            return found.is_share
     return False
 
 
@@ -110,7 +112,8 @@ def _read(run: Sequence[Piece], catalogue: Catalogue) -> _Found | None:
         except InputError:
             return None
     formula = next((each for each in readings if dimension(each, catalogue) is not None), readings[0])
-    unit = PERCENT if any(piece.symbol == "%" for piece in run) else None
+    is_share = any(piece.symbol == "%" for piece in run)
+    unit = PERCENT if is_share else None
     constants = [piece.operand.value for piece in run if isinstance(piece.operand, Number)]
     if (
         isinstance(formula, Binary)
@@ -120,7 +123,7 @@ def _read(run: Sequence[Piece], catalogue: Catalogue) -> _Found | None:
         formula, unit = formula.right if isinstance(formula.left, Number) else formula.left, PERCENT
     elif any(value in (360, 365, 366) for value in constants):
         unit = DAYS
-    return _Found(formula, run[0].start, max(piece.stop for piece in run), unit)
+    return _Found(formula, run[0].start, max(piece.stop for piece in run), unit, is_share)
 
 
 def _pinned(piece: Piece, run: Sequence[Piece]) -> Formula:
@@ -129,6 +132,8 @@ def _pinned(piece: Piece, run: Sequence[Piece]) -> Formula:
     match operand, [each.operand for each in run if each.operand][-1]:
         case Term(key=None), Term(str(shared), qualifiers) if qualifiers:  # "Europe less China sales"
             operand = Term(shared, operand.qualifiers, operand.text)
+    if piece.is_changing and any(isinstance(each.operand, Call) and each.operand.function == "change" for each in run):
+        operand = Call("change", operand)
     dated = [each.date[2:] for each in run if each.date]
     is_own = len(set(dated)) > 1 or (piece.owns_date and len(dated) == 1)
     return At(operand, piece.date) if piece.date and is_own else operand

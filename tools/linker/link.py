@@ -15,6 +15,8 @@ from .companies import Company
 from .spans import Kind, Span, parts
 from .vocabulary import ASKING, AUXILIARIES, DOWN, UP
 
+_COMPARING = frozenset({"gap", "compare"})
+
 
 class When(NamedTuple):
     """A period as asked for. With no `mention` it counts back from the latest in the library."""
@@ -58,6 +60,10 @@ class Word(NamedTuple):
     typed: str
     narrows: bool
     """By its place or its spelling, it narrows the measure or names something ("in China", "adjusted")."""
+
+    @property
+    def is_name(self) -> bool:
+        return self.narrows and self.typed[0].isupper()
 
 
 @dataclass(frozen=True)
@@ -109,7 +115,7 @@ class Link:
         for clause in parts(self.spans):
             typed = self.question[clause[0].start : clause[-1].stop]
             opener = next((word for word in words(typed) if word in AUXILIARIES | ASKING), None)
-            if opener in AUXILIARIES or (opener is None and "?" in typed):
+            if opener in AUXILIARIES or (opener is None and "?" in typed and self.cues & _COMPARING):
                 return True
         return False
 

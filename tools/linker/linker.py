@@ -57,7 +57,7 @@ class Linker:
         """The catalogue entry that the left-over words, with any measure among them, come closest to."""
         said = [span for span in link.spans if span.kind in (Kind.WORD, Kind.MEASURE)]
         is_qualified = any(
-            word.word in NARROWING or (word.narrows and word.typed.istitle()) for word in link.leftover
+            word.word in NARROWING or word.is_name for word in link.leftover
         )
         is_settled = any(not (m.key and self.catalogue[m.key].is_line_item) for m in link.measures)
         if not link.leftover or not said or len(link.measures) > 1 or is_qualified or is_settled:
@@ -79,7 +79,7 @@ class Linker:
                 f"The question has {len(question):,} characters; the limit is {MAX_CHARACTERS:,}."
             )
         spans = timing.set_sources(mark(question, self._phrases, roster, _is_english))
-        spans = clauses.settle_measures(clauses.set_asides(question, spans))
+        spans = clauses.settle_measures(question, clauses.set_asides(question, spans))
         plain = masking.plain(question, spans)
         terms = tuple(question[s.start : s.stop] for s in spans if s.kind in (Kind.WORD, Kind.MEASURE))
         previous = earlier.measures[0] if earlier and earlier.measures else None
@@ -139,6 +139,9 @@ def _scoped(link: Link, roster: Roster) -> Link:
     dated = [span.value for span in link.spans if span.kind is Kind.SOURCE]
     searched = companies or candidates
     documents = [each for c in searched for each in timing.documents_for(c, dated or link.periods, forms)]
+    if not (link.periods or forms) and any(word.is_name for word in link.leftover):
+        # An undated event, such as a deal, may be in any year's report.
+        documents += [each for company in companies for each in company.documents if each not in documents]
     return replace(
         link,
         companies=tuple(companies),

@@ -129,6 +129,8 @@ def _with_counts(text: str, spans: Sequence[Span]) -> Iterator[Span]:
         elif span.is_a(Kind.CUE, "gap") and after < len(spans) and spans[after].kind is Kind.WORD:
             said = words(text[span.start : span.stop])
             span = span if "than" in words(text) or len(said) > 1 else span.turned(Kind.WORD, said[0])
+        elif span.kind is Kind.FILLER and _is_part_of_name(text, span, spans[at - 1] if at else None):
+            span = span.turned(Kind.WORD, span.value)
         elif span.kind is Kind.FILLER and span.value in MODIFYING and after < len(spans):
             is_modifier = spans[after].kind in (Kind.MEASURE, Kind.WORD) and not _is_verb(span, spans[after])
             span = span.turned(Kind.WORD, span.value) if is_modifier else span
@@ -136,6 +138,13 @@ def _with_counts(text: str, spans: Sequence[Span]) -> Iterator[Span]:
         at += 1
 
 
+def _is_part_of_name(text: str, span: Span, before: Span | None) -> bool:
+    """The "States" of "United States", and "US", are no filler."""
+    typed = text[span.start : span.stop]
+    follows_name = before is not None and before.kind is Kind.WORD and text[before.start].isupper()
+    return (typed.istitle() and follows_name and span.value not in SOFT) or (span.value == "us" and typed != "us")
+
+
 def _is_verb(span: Span, following: Span) -> bool:
     """As in "has it paid dividends" or "did it book goodwill"."""
-    return following.kind is Kind.MEASURE and span.value in ("paid", "book", "held", "delivered", "carrying")
+    return following.kind is Kind.MEASURE and span.value in ("paid", "book", "held", "delivered", "carrying", "us", "right")

@@ -9,10 +9,11 @@ from ...core.catalogue import Catalogue
 from ...core.formulas import Binary, Call, Formula, Number, Term
 from ...core.period_mentions import PeriodMention
 from ...core.quantities import PERCENT
-from .link import Measure, When
+from .link import Measure
 from .spans import Kind, Span
 
 WEAK_OPERATORS = frozenset({"-", "–", "over", "to", "x", "times", "net of", "per", "add", "less"})
+_FUNCTIONS = {"average": "avg", "change": "change", "opening": "opening"}
 _PAIRED = {"sum": "+", "difference": "-", "ratio": "/"}
 _BREAKING_WORDS = frozenset(
     {"is", "as", "be", "for", "what", "how", "where", "if", "was", "vs", "versus", "or"}
@@ -29,6 +30,8 @@ class Piece(NamedTuple):
     is_weak: bool = False
     """The word is as often prose as arithmetic."""
     after_pause: bool = False
+    is_changing: bool = False
+    """It opens with "change in", which is the question's unless another operand has one too."""
     date: PeriodMention | None = None
     owns_date: bool = False
     """The date can only be this operand's. One at either end of a formula may be the whole question's."""
@@ -113,6 +116,8 @@ def _symbol(span: Span, rest: Sequence[Span], phrase: _Phrase, paired: str) -> s
             return _PAIRED[paired]
     if span.is_a(Kind.FILLER, "to", "per") and phrase.spans and phrase.spans[-1].kind is Kind.MEASURE:
         return "/" if rest and rest[0].kind is Kind.MEASURE else ""
+    if span.is_a(Kind.FILLER, "and", "then") and phrase.is_operand and following and following.is_a(Kind.OPERATOR, "*", "/"):
+        return ","
     if span.is_a(Kind.MARK, ","):
         return "," if following and following.kind is Kind.OPERATOR else ";"
     if span.kind is Kind.MARK:
@@ -143,21 +148,19 @@ def _operand(text: str, phrase: _Phrase, catalogue: Catalogue, taxed: bool, is_i
         return Piece(start, stop, operand=Binary("-", Number(Decimal(1)), number) if is_rate else number)
     key = next((span.value.key for span in phrase.of(Kind.MEASURE)), None)
     formula: Formula = Term(key, tuple(span.value for span in phrase.of(Kind.WORD)), text[start:stop])
+    dates = phrase.of(Kind.PERIOD)
+    prefixes = [s for s in phrase.spans if s.kind in (Kind.CUE, Kind.FUNCTION) and s.value in _FUNCTIONS and s.start < stop]
     is_balance = key is None or catalogue.is_balance(key)
-    dates: list[Span] = phrase.of(Kind.PERIOD)
-    for span in phrase.spans:
-        function = {"average": "avg", "change": "change", "opening": "opening"}.get(str(span.value))
-        if span.kind in (Kind.CUE, Kind.FUNCTION) and function and is_balance and span.start < stop:
-            if function != "change" or is_inner:
-                formula, start = Call(function, formula), min(start, span.start)
-                stop = max([stop, *(each.stop for each in dates)])
-        elif span.is_a(Kind.CUE, "change") and is_inner:
-            formula = Call("change", formula)
-    whens: list[When] = [each.value for each in dates]
-    if whens and whens[-1].mention is None and whens[-1].back == 12 and dates[-1].start < stop:
+    applied = [span for span in prefixes if is_inner or (is_balance and span.value != "change")]
+    for span in reversed(applied):
+        formula, start = Call(_FUNCTIONS[span.value], formula), span.start
+        stop = max([stop, *(each.stop for each in dates)])
+    if any(each.value.mention is None and each.value.back == 12 and each.start < stop for each in dates):
         formula = Call("prior", formula)
-    years = [when.mention for when in whens if when.mention and when.mention.is_anchored]
-    if len(years) == 1 or (years and isinstance(formula, Call)):
-        latest = max(years, key=lambda mention: mention.year or mention.date_year or 0)
-        return Piece(start, stop, operand=formula, date=latest, owns_date=is_inner and dates[0].start < start)
-    return Piece(start, stop, operand=formula)
+    is_changing = any(span.value == "change" for span in prefixes if span not in applied)
+    piece = Piece(start, stop, operand=formula, is_changing=is_changing)
+    years = [each.value.mention for each in dates if each.value.mention and each.value.mention.is_anchored]
+    if len(years) != 1 and not (years and applied):
+        return piece
+    latest = max(years, key=lambda mention: mention.year or mention.date_year)
+    return piece._replace(date=latest, owns_date=is_inner and dates[0].start < start)

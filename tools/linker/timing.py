@@ -19,10 +19,13 @@ _FORMS = {"annual": ANNUAL_FORMS, "interim": INTERIM_FORMS}
 
 
 def set_sources(spans: Sequence[Span]) -> list[Span]:
-    """Mark each period that stands beside a form's name."""
+    """Mark each period that stands beside a form's name, and drop each that is ruled out ("not Q2")."""
     marked = list(spans)
     for at, span in enumerate(spans):
         if span.kind is not Kind.PERIOD:
+            continue
+        if "not" in (each.value for each in spans[max(at - 2, 0) : at] if each.kind is Kind.FILLER):
+            marked[at] = span.turned(Kind.FILLER)
             continue
         before = [each for each in spans[max(at - 3, 0) : at] if each.value not in ("for", "dated", "filed")]
         after = [each for each in spans[at + 1 : at + 3] if each.kind is not Kind.COMPANY]
