@@ -14,7 +14,7 @@ from ..errors import ModelError
 
 def models_folder() -> Path:
     chosen = os.environ.get("TIEOUT_MODELS")
-    return Path(chosen).expanduser() if chosen else user_cache_path("tieout") / "models"
+    return Path(chosen).expanduser() if chosen else user_cache_path("tieout", appauthor=False) / "models"
 
 
 def prepared(name: str, repo: str, files: Sequence[str], convert: Callable[[Path, Path], None]) -> Path:

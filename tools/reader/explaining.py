@@ -6,11 +6,12 @@ tells a segment's account from the whole company's, which similarity of meaning 
 
 from bisect import bisect_left
 from collections.abc import Iterator
-from itertools import islice
+from itertools import islice, takewhile
 from typing import NamedTuple
 
 from ...core.evidence import Claim
 from ...core.models import cross_encoder
+from .amounts import figures
 from .grammar import only_measures, statement, subject
 from .objections import BESIDE_THE_POINT, DOUBTFUL, ONLY_POSSIBLE, UNLIKELY, Objection, claim, off_the_point
 from .quoting import quote, with_items
@@ -22,7 +23,9 @@ from .wording import (
     CENTRAL,
     CONTINUES,
     EXPECTING,
+    HEADS,
     HYPOTHETICAL,
+    MOVED,
     MOVEMENT,
     NEUTRAL,
     POINTER,
@@ -54,7 +57,10 @@ class _Account(NamedTuple):
 
     @property
     def names_a_movement(self) -> bool:
-        return any(MOVEMENT.search(each.text) for each in with_items(self.sentences))
+        """Or gives the item's figure, which an account may do instead."""
+        return any(
+            MOVED.search(said) or figures(said) for said in (statement(s.text) for s in self.sentences)
+        )
 
     @property
     def gist(self) -> str:
@@ -85,8 +91,10 @@ def _ranked(search: Search, accounts: list[_Account]) -> list[_Account]:
     ranked = []
     for account in accounts:
         sentence = account.opening.sentence
-        # A heading may outlast its segment, so it counts only where other segments have accounts too.
-        is_segmented = (sentence.segment and len(segments) > 1) or "segment" in stems(subject(sentence.text))
+        # A heading may outlast its segment, so it counts only between or beside other segments.
+        is_segmented = (
+            sentence.segment and (len(segments) > 1 or sentence.is_among_segments)
+        ) or "segment" in stems(subject(sentence.text))
         is_asked = search.asked_segment(sentence) or any(term.is_name for term in search.weights)
         account = account._replace(is_partial=account.is_partial or bool(is_segmented and not is_asked))
         score = _score(search, account) - 0.03 * min(bisect_left(pages, sentence.page), 3)
@@ -151,7 +159,9 @@ def _score(search: Search, account: _Account) -> float:
 def _unasked(search: Search, said: Stems) -> Stems:
     asked = {stem for term in search.weights for form in term.forms if holds(said, form) for stem in form}
     known = asked | NEUTRAL | search.own_names
-    return tuple(stem for stem in said if stem.replace("&", "").isalpha() and stem not in known)
+    before = takewhile(lambda stem: stem not in asked, said) if asked else ()
+    strange = (stem for stem in said if stem.replace("&", "").isalpha() and stem not in known)
+    return (*(stem for stem in before if stem in HEADS), *strange)
 
 
 def _with_causes(search: Search, opening: Sentence) -> list[Sentence]:
@@ -219,8 +229,9 @@ def _objections(search: Search, account: _Account) -> Iterator[Objection]:
         yield Objection(
             DOUBTFUL, "The quoted text may explain only a part or a variant of the item asked about."
         )
-    if not account.names_a_movement and MOVEMENT.search(search.question.text):
-        yield Objection(UNLIKELY, "The quoted text does not say that it moved.")
+    if not account.names_a_movement:
+        is_vague = not any(MOVEMENT.search(each.text) for each in with_items(account.sentences))
+        yield Objection(UNLIKELY if is_vague else DOUBTFUL, "The quoted text does not say that it moved.")
     if account.is_contrary:
         yield Objection(BESIDE_THE_POINT, "The filing says that it moved the other way.")
     if _is_unrealised(opening.sentence):

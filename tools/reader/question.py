@@ -121,7 +121,8 @@ def measure_term(entry: Entry, typed: str = "") -> Term:
         each for pattern in entry.synonyms for each in spellings(pattern) if not encoder().knows(each)
     )
     forms = phrases([entry.name, *entry.labels]) | {stems(each) for each in (typed, *synonyms)}
-    return Term(typed or entry.name, _with_synonyms(forms) - {()}, key=entry.key)
+    forms |= _with_synonyms(frozenset({stems(typed), stems(entry.name)}))
+    return Term(typed or entry.name, forms - {()}, key=entry.key)
 
 
 def _retyped(span: Span, question: str) -> Iterator[Span]:

@@ -14,7 +14,7 @@ from .prose import Prose
 from .question import Question, measure_term, understand
 from .quoting import LONGEST_ANSWER
 from .shortlist import Search
-from .wording import COMPONENTS, MOVEMENT, direction
+from .wording import COMPONENTS, MOVEMENT, direction, stems
 
 _CACHED_DOCUMENTS = 12
 _BY_COMPONENTS = 0.75
@@ -83,13 +83,21 @@ class Reader:
     def _search(self, text: str, passages: Sequence[Passage]) -> Search:
         names = list(dict.fromkeys(passage.document for passage in passages))
         question = understand(self._linker.link(text, documents=names), self._linker.catalogue)
-        documents = _worth_reading(question, [self._library.document(name) for name in names])
+        documents = _worth_reading(question, [self._library.document(name) for name in names], passages)
         prose = [self._prose(each, self._library.contents(each.name)) for each in documents]
         return Search(question, prose, passages)
 
 
-def _worth_reading(question: Question, documents: Sequence[Document]) -> list[Document]:
-    """Two documents of one company. A question with no period is about now, so the newest leads."""
+def _worth_reading(
+    question: Question, documents: Sequence[Document], passages: Sequence[Passage]
+) -> list[Document]:
+    """Two documents of one company, from those that have the question's names, if any do.
+
+    A question with no period is about now, so the newest leads.
+    """
+    wanted = [term for term in question.terms if term.is_name]
+    naming = {each.document for each in passages if all(term.is_in(stems(each.text)) for term in wanted)}
+    documents = [each for each in documents if each.name in naming] or documents
     own = [each for each in documents if each.company == documents[0].company]
     newest = [] if question.periods else [max(own, key=lambda each: each.period_end or date.min)]
     return list(dict.fromkeys([*newest, *own]))[:2]

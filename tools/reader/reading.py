@@ -6,10 +6,10 @@ from itertools import islice
 from typing import NamedTuple
 
 from ...core.evidence import Claim
-from ...core.models import instructed_model
 from .amounts import Amount, is_range, stated_figure
 from .choosing import distinct, enumerates, in_context
 from .extractive import extract
+from .judging import chance_it_answers
 from .objections import BESIDE_THE_POINT, DOUBTFUL, FROM_A_TABLE, UNLIKELY, Objection, claim, off_the_point
 from .quoting import quote, with_items
 from .sentence import Form, Sentence
@@ -70,6 +70,8 @@ def read(search: Search, limit: int) -> Claim | None:
     objections = [*_objections(search, best, brief), *_rivals(search, best, brief, others)]
     opening = f"{brief.text}: " if brief.text and not objections else ""
     chosen = with_items(_chosen(search, judged, ranked))
+    if brief.figure:
+        chosen = [each for each in chosen if each.lead is not best.sentence]
     if brief.text and brief.text not in best.sentence.text:
         chosen = [*best.sentence.headings[:1], *chosen]
     value, unit = brief.figure or (None, None)
@@ -88,11 +90,10 @@ def _gist(search: Search, limit: int) -> Claim | None:
 def _judged(search: Search, candidate: Candidate) -> _Judged:
     question, sentence = search.question, candidate.sentence
     asked = question.timeless if candidate.fit is Fit.ASSUMED else question.text
-    prompt = f'{sentence.headed}\n\nDoes the text above answer the question "{asked}"? Answer yes or no.'
-    answers = float(instructed_model().choose(prompt, ["yes", "no"])[0])
-    is_list = question.wants_list and not question.topic and enumerates(sentence)
+    answers = chance_it_answers(sentence, asked)
+    is_list = question.wants_list and not search.is_proven(sentence) and enumerates(sentence)
     is_vacuous = False
-    if answers > _ANSWERS and not (question.wants_figure or question.topic or sentence.items):
+    if answers > _ANSWERS and not (question.wants_figure or search.is_proven(sentence) or sentence.items):
         span = extract(asked, sentence.titled if question.wants_person else sentence.text)
         is_bare = question.wants_list and not is_list and not names(sentence.text)
         is_vacuous = is_bare or not (span and _is_news(search, span.answer))
@@ -163,7 +164,7 @@ def _shortcomings(search: Search, best: _Judged, brief: _Brief) -> Iterator[Obje
     question, sentence, topic = search.question, best.sentence, search.question.topic
     if not search.has_wanted_kind(sentence):
         yield Objection(BESIDE_THE_POINT, "The text gives no such figure, name or date.")
-    is_vouched = topic and topic.is_proof and search.is_topical(sentence) and _is_sound(best.candidate)
+    is_vouched = search.is_proven(sentence) and _is_sound(best.candidate)
     if best.answers < _ANSWERS and not is_vouched:
         ceiling = next(ceiling for least, ceiling in _CEILINGS if best.answers >= least)
         yield Objection(ceiling, "The quoted text may not answer the question.")

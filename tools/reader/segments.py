@@ -20,11 +20,15 @@ _BETWEEN_NAMES = re.compile(r"[,;:.()“”\"]|\band\b")
 def mark_segments(sentences: Sequence[Sentence]) -> None:
     lists = list(_lists(sentences))
     opened: Sentence | None = None
+    run: list[Sentence] = []
     for sentence in sentences:
         if opened and _has_left(opened, sentence):
             opened = None
         if sentence.form is Form.HEADING and any(_is_listed(_name(sentence), each) for each in lists):
-            opened = sentence
+            for each in run if opened and _name(opened) != _name(sentence) else ():
+                each.is_among_segments = True
+            opened, run = sentence, []
+        run.append(sentence)
         sentence.segment = _name(opened) if opened else ()
 
 

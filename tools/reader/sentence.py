@@ -37,6 +37,8 @@ class Sentence:
     stems: Stems = ()
     segment: Stems = ()
     """The name of the segment whose heading it seems to stand under."""
+    is_among_segments: bool = False
+    """Another segment's heading ends that one's, so it surely stands under it."""
 
     @property
     def text(self) -> str:

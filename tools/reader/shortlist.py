@@ -12,7 +12,19 @@ from .prose import Prose
 from .question import Question, Term
 from .sentence import MOST_CHARACTERS, Form, Sentence
 from .timing import Fit, fit
-from .wording import ANAPHORA, CAUSE, HYPOTHETICAL, POINTER, WHEN, Stems, holds, names, stems
+from .wording import (
+    ANAPHORA,
+    APPENDED,
+    CAUSE,
+    FORMERLY,
+    HYPOTHETICAL,
+    POINTER,
+    WHEN,
+    Stems,
+    holds,
+    names,
+    stems,
+)
 
 _MATCHED, _RESCORED = 80, 24
 
@@ -60,6 +72,9 @@ class Search:
     def is_topical(self, sentence: Sentence) -> bool:
         """Whether it has the set words in which filings answer this kind of question."""
         return bool(self.question.topic and self.question.topic.is_answered_by(sentence.text))
+
+    def is_proven(self, sentence: Sentence) -> bool:
+        return bool(self.question.topic and self.question.topic.is_proof) and self.is_topical(sentence)
 
     def has_wanted_kind(self, sentence: Sentence) -> bool:
         """Whether it has a figure for "how much", a name for "who", or a date for "when"."""
@@ -135,6 +150,8 @@ class Search:
             + {Fit.OTHER: -0.25, Fit.ASSUMED: 0.0, Fit.STATED: 0.05}[candidate.fit]
             - 0.25 * (sentence.form in (Form.ROWS, Form.HEADING))
             - 0.15 * sentence.text.startswith(("(", "*", "["))
+            - 0.3 * bool(APPENDED.search(sentence.section.partition(" > ")[0]))
+            - 0.3 * bool(FORMERLY.search(sentence.text) and self.question.text.startswith("Who is"))
             - 0.4 * bool(POINTER.match(sentence.text))
             - 0.2 * min(len(sentence.text) / MOST_CHARACTERS, 1) ** 2
             - 0.1 * self.staleness(sentence)

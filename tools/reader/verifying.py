@@ -5,10 +5,10 @@ from collections.abc import Iterator, Sequence
 from typing import NamedTuple
 
 from ...core.evidence import Claim
-from ...core.models import instructed_model
 from ...core.period_mentions import find_periods
 from .amounts import figures, passes_threshold
 from .extractive import extract
+from .judging import chance_it_answers, chance_of_yes
 from .objections import DOUBTFUL, FROM_A_TABLE, ONLY_POSSIBLE, UNLIKELY, Objection, claim, off_the_point
 from .quoting import quote, with_items
 from .sentence import Form, Sentence
@@ -21,7 +21,9 @@ from .wording import (
     FORWARD,
     HYPOTHETICAL,
     NEGATION,
+    OTHER_PARTY,
     PAST,
+    PERMITTING,
     direction,
     stems,
 )
@@ -30,6 +32,7 @@ _JUDGED = 5
 _LONGEST_REASON = 420
 _FIRM_YES, _FIRM_NO, _EMPHATIC = 0.75, 0.4, 0.9
 _UNDECIDED, _ECHO = 0.6, 0.95
+_SUBJECT_LENGTH = 40
 _UNRELATED = -5.0
 _CLAUSE_END = re.compile(
     r"[;:]\s|,\s(?=(?:and|but|which|while|although|though|whereas|as|we|the|it|there)\b)"
@@ -47,11 +50,13 @@ class _Reading(NamedTuple):
     """By its wording."""
     yes: float
     """By the instructed model."""
+    is_shown: bool
+    """The model's yes rests on more than a mention of the subject."""
 
     @property
     def is_agreed(self) -> bool:
         if self.affirms:
-            return self.yes > _FIRM_YES
+            return self.is_shown
         # The model leans to yes where a sentence echoes the question, even to deny it.
         is_flat_denial = NEGATION.search(self.clause) and self.candidate.coverage > _ECHO
         return self.yes < (_UNDECIDED if is_flat_denial else _FIRM_NO)
@@ -83,13 +88,21 @@ def _score(search: Search, reading: _Reading) -> float:
     agreement = reading.yes if reading.affirms else 1 - reading.yes
     is_directed = bool(direction(search.question.text) and direction(reading.clause))
     is_unreal = reading.is_hypothetical or _is_only_policy(search, reading)
-    return reading.candidate.score + 0.5 * agreement - 0.3 * is_unreal + 0.3 * is_directed
+    return (
+        reading.candidate.score
+        + 0.3 * agreement
+        + 0.2 * reading.is_agreed
+        - 0.3 * is_unreal
+        + 0.3 * is_directed
+    )
 
 
 def _is_only_policy(search: Search, reading: _Reading) -> bool:
-    """A rule in the present tense ("dividends are recognised when paid") shows no event."""
+    """A permission, or a rule such as "dividends are recognised when paid", shows no event."""
     if not reading.affirms or not ASKS_OF_THE_PAST.match(search.question.text):
         return False
+    if PERMITTING.search(reading.clause) and not PERMITTING.search(search.question.text):
+        return True
     sentence = reading.candidate.sentence
     return not (
         PAST.search(sentence.text)
@@ -128,17 +141,10 @@ def _reading(search: Search, candidate: Candidate) -> _Reading:
     is_contrary = direction(clause) * direction(question.text) < 0
     # The model is poor at matching dates, so it sees the question's only where the sentence has several.
     asked = question.text if names_several_years(sentence) and not is_denied else question.timeless
-    prompt = (
-        f"Text from the company's report: {_spelt_out(sentence)}\n\nQuestion: {asked}\nOPTIONS:\n- yes\n- no"
-    )
-    yes = float(instructed_model().choose(prompt, ["yes", "no"])[0])
-    return _Reading(candidate, clause, not (is_denied or is_ended or is_only_planned or is_contrary), yes)
-
-
-def _spelt_out(sentence: Sentence) -> str:
-    if sentence.text.lower().rstrip(".") == "none":
-        return f"There are no {sentence.heading.rpartition('. ')[2]}."
-    return sentence.headed
+    affirms = not (is_denied or is_ended or is_only_planned or is_contrary)
+    yes = chance_of_yes(sentence, asked)
+    is_shown = affirms and yes > _FIRM_YES and chance_it_answers(sentence, asked) > _FIRM_YES
+    return _Reading(candidate, clause, affirms, yes, is_shown)
 
 
 def _clause(search: Search, text: str) -> str:
@@ -167,7 +173,13 @@ def _objections(search: Search, best: _Reading, others: Sequence[_Reading]) -> I
     if best.affirms and direction(question.text) and not direction(best.clause):
         yield Objection(DOUBTFUL, "The quoted text does not say which way it moved.")
     if _is_only_policy(search, best):
-        yield Objection(UNLIKELY, "The quoted text states a general practice, not what happened.")
+        yield Objection(UNLIKELY, "The quoted text states a practice or a permission, not what happened.")
+    if (
+        best.affirms
+        and OTHER_PARTY.search(best.clause[:_SUBJECT_LENGTH])
+        and not OTHER_PARTY.search(question.text)
+    ):
+        yield Objection(UNLIKELY, "The quoted text is about someone other than the company.")
     if candidate.sentence.form is Form.ROWS:
         yield FROM_A_TABLE
     if NEGATION.search(question.text):
