@@ -17,7 +17,8 @@ def name_segments(drafts: list[Draft]) -> None:
     names = {_figures(row): row.label for draft, row in rows if _names_a_segment(draft, row)}
     for draft in drafts:
         first = next(row for row in draft.rows if row.placed)
-        if draft.statement or "revenue" not in traits(first.label) or _figures(first) in consolidated:
+        is_named = draft.statement or first.parents or "segment" in draft.heading.lower()
+        if is_named or "revenue" not in traits(first.label) or _figures(first) in consolidated:
             continue
         name = names.get(_figures(first), "") if max(_figures(first)) > _DISTINCTIVE else ""
         if name.lower() not in f"{draft.title} {draft.caption}".lower():

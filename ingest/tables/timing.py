@@ -194,8 +194,8 @@ def _date_movements(rows: list[Row], times: dict[Row, _RowTime]) -> None:
                 if opened or not times.get(each, _PLAIN).edge:
                     times[each] = _RowTime(times.get(each, _PLAIN).mention, None, period)
         opened, between = balance.end, []
-    for each in between if opened else ():
-        if times.get(each, _PLAIN).mention == NO_MENTION:
+    for each in between:
+        if opened and times.get(each, _PLAIN).mention == NO_MENTION:
             times[each] = _RowTime(fixed=Period(None, opened))
 
 

@@ -4,7 +4,7 @@ import re
 import tomllib
 from collections import defaultdict
 from functools import cache, lru_cache
-from importlib.resources import files
+from pathlib import Path
 from typing import Any
 
 _WORD = re.compile(r"[a-z]+|[%∆δ]")
@@ -12,7 +12,7 @@ _WORD = re.compile(r"[a-z]+|[%∆δ]")
 
 @cache
 def _vocabulary() -> dict[str, Any]:
-    return tomllib.loads(files(__package__).joinpath("vocabulary.toml").read_text(encoding="utf-8"))
+    return tomllib.loads(Path(__file__).with_name("vocabulary.toml").read_text(encoding="utf-8"))
 
 
 def legal_words() -> list[str]:

@@ -5,6 +5,7 @@ from io import BytesIO
 import pytest
 from hypothesis import given, settings
 from hypothesis import strategies as st
+from PIL import Image
 from pypdf import PdfWriter
 from reportlab.pdfgen.canvas import Canvas
 
@@ -202,6 +203,14 @@ def test_bad_input_gets_one_clear_line(data, reason):
 def test_a_blank_page_is_no_cause_for_warning():
     layout = read_pdf(pdf([(" ", 50, 50, "<")]), "a.pdf")
     assert (layout.pages[0].text, layout.warnings) == ("", [])
+
+
+def test_a_photograph_is_reported_and_not_read():
+    file = BytesIO()
+    Image.linear_gradient("L").save(file, "PDF")
+    layout = read_pdf(file.getvalue(), "a.pdf")
+    assert (layout.pages[0].text, layout.pages[0].ocr) == ("", False)
+    assert layout.warnings[0].startswith("No usable text on page 1.")
 
 
 TEXTS = [

@@ -8,12 +8,13 @@ import pypdfium2.raw as pdfium_raw
 from ....core.errors import InputError
 from ...layout import Layout, Page
 from ..ocr import ocr_available
-from .glyphs import Glyphs, printed_glyphs, scanned_glyphs
+from .glyphs import printed_glyphs, scanned_glyphs
 from .grids import lay_out
 from .spelling import is_legible
 
 # A scan often carries a stamped page number or header as real text.
 _FEW_CHARACTERS = 80
+_THUMBNAIL_PIXELS = 400
 _SCAN_COVERAGE = 0.4
 # Lettering saved as outlines is one path a letter.
 _OUTLINED_TEXT_OBJECTS = 400
@@ -57,21 +58,27 @@ def _read_page(pdf: pdfium.PdfDocument, index: int) -> Page | None:
     try:
         with closing(pdf[index]) as page, closing(page.get_textpage()) as text_page:
             glyphs = printed_glyphs(text_page)
-            if not _needs_ocr(page, glyphs):
+            is_sound, length = is_legible(glyphs.text), len(glyphs.text.strip())
+            if is_sound and (length > _FEW_CHARACTERS or not _is_all_picture(page)):
                 return Page(index + 1, *lay_out(glyphs))
-            scanned = scanned_glyphs(page) if ocr_available() else None
-            if scanned and len(scanned.text) > _FEW_CHARACTERS:
-                return Page(index + 1, *lay_out(scanned), ocr=True)
-            has_caption = glyphs.text.strip() and is_legible(glyphs.text)
-            return Page(index + 1, *lay_out(glyphs)) if scanned and has_caption else None
+            if not is_sound or _is_ink_on_paper(page):
+                if not ocr_available():
+                    return None
+                scanned = scanned_glyphs(page)
+                if len(scanned.text) > _FEW_CHARACTERS:
+                    return Page(index + 1, *lay_out(scanned), ocr=True)
+            return Page(index + 1, *lay_out(glyphs)) if is_sound and length else None
     except pdfium.PdfiumError:
         return None
 
 
-def _needs_ocr(page: pdfium.PdfPage, glyphs: Glyphs) -> bool:
-    if len(glyphs.text.strip()) > _FEW_CHARACTERS:
-        return not is_legible(glyphs.text)
-    return _is_all_picture(page) or not is_legible(glyphs.text)
+def _is_ink_on_paper(page: pdfium.PdfPage) -> bool:
+    """OCR takes a thousand times as long as a page of text, so photographs and blank sheets are spared it."""
+    scale = _THUMBNAIL_PIXELS / max(page.get_size())
+    shades = page.render(scale=scale).to_pil().convert("L").histogram()  # pyright: ignore[reportArgumentType]
+    paper = max(range(128, 256), key=shades.__getitem__)
+    blank = sum(shades[paper - 24 :]) / sum(shades)
+    return 0.5 < blank < 0.999
 
 
 def _is_all_picture(page: pdfium.PdfPage) -> bool:
