@@ -79,7 +79,9 @@ class Controller:
         try:
             claim = self._toolbox.run(pending.task, link)
             if pending.task.tool == "read" and pending.goal.tool in FIGURE_TOOLS:
-                claim = replace(claim, doubts=(*claim.doubts, "This is quoted from the text, not tied to a cell."))
+                claim = replace(
+                    claim, doubts=(*claim.doubts, "This is quoted from the text, not tied to a cell.")
+                )
             answer = self._toolbox.gate.judge(claim, link)
             is_settled = answer.status is Status.ANSWERED
         except Missing as missing:
@@ -112,4 +114,7 @@ def _others(goal: Task, link: Link) -> list[_Pending]:
 def _best(goal: Task, answers: list[Answer]) -> Answer:
     """The surest. Only a sure answer overturns a plan to decline."""
     usable = [each for each in answers if goal.tool != "decline" or each.status is not Status.NEEDS_REVIEW]
-    return max(usable, key=lambda answer: (answer.status is Status.ANSWERED, bool(answer.operands), answer.confidence))
+    return max(
+        usable,
+        key=lambda answer: (answer.status is Status.ANSWERED, bool(answer.operands), answer.confidence),
+    )

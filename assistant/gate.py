@@ -190,7 +190,9 @@ def _wrong_statement(claim: Claim, link: Link) -> Iterator[str]:
 def _provenance(operands: Sequence[Fact]) -> Iterator[str]:
     if any(fact.ocr for fact in operands):
         yield "Read by OCR."
-    yield from (f'"{fact.label}" is as corrected by {fact.corrected_by}.' for fact in operands if fact.corrected_by)
+    yield from (
+        f'"{fact.label}" is as corrected by {fact.corrected_by}.' for fact in operands if fact.corrected_by
+    )
 
 
 def _weak_readings(operands: Sequence[Fact]) -> Iterator[str]:

@@ -3,6 +3,7 @@
 from collections.abc import Iterator, Sequence
 from dataclasses import replace
 
+from ..core.formulas import spans_time
 from ..core.words import words
 from ..tools.linker import Link, Word
 from ..tools.linker.spans import Kind
@@ -30,7 +31,7 @@ def unserved_cues(link: Link, plan: Sequence[Task]) -> list[str]:
         return []
     served = {"growth", "cagr", "yearly"} if tools & {"average", "gap"} else set()
     is_formula = "figure" in tools and any(not each.key for each in link.measures)
-    served |= {"share"} if is_formula or "compare" in tools else set()
+    served |= {"share", "gap"} if is_formula else {"share"} if "compare" in tools else set()
     if _has_two_sides(link) and not _speaks_of_movement(link):
         tools -= {"change", "growth"}
     return sorted(cue for cue in link.cues - served if not SERVED_BY[cue] & tools)
@@ -69,6 +70,12 @@ def objection(task: Task, link: Link) -> str | None:
         return "The question ranks levels, not changes."
     if task.tool == "rank" and len(task.options) == 1 and link.cues & {"change", "growth", "yearly"}:
         return "The question ranks changes, not levels."
+    if (
+        task.tool in ("change", "growth")
+        and not link.cues
+        and any(spans_time(m.formula) for m in link.measures)
+    ):
+        return "The formula already spans the periods."
     if task.tool == "share" and "absolute" in link.formats:
         return "The question asks for an amount, not a share."
     is_plain = len(link.measures) == len(link.companies) == 1 and not (

@@ -107,6 +107,13 @@ def terms(formula: Formula) -> Iterator[Term]:
         yield from terms(formula.argument)
 
 
+def spans_time(formula: Formula) -> bool:
+    """Whether it already sets one period against another."""
+    if isinstance(formula, Binary):
+        return spans_time(formula.left) or spans_time(formula.right)
+    return isinstance(formula, Call) and formula.function in ("change", "prior")
+
+
 def substitute(formula: Formula, change: Callable[[Term], Formula]) -> Formula:
     """The same formula with each term replaced."""
     if isinstance(formula, Term):

@@ -104,7 +104,7 @@ _FORMS: list[tuple[re.Pattern[str], _Reading]] = [
         (rf"(?:cy|calendar(?:\syear)?)\s?['’]?(?P<y>{_SHORT})", lambda m: {"calendar": True, **_year(m)}),
         (rf"(?P<n>1[0-2]|0?[1-9])/(?P<y>{YEAR})", lambda m: {"month": int(m["n"]), "date_year": int(m["y"])}),
         (r"calendar(?:[-\s]year)?", lambda _: {"calendar": True}),
-        (rf"(?:fy\s?)?(?P<from>{YEAR})/(?P<y>\d\d)", lambda m: _year(m) if int(m["from"]) + 1 == full_year(m["y"]) else {}),
+        (rf"(?:fy\s?)?(?P<from>{YEAR})(?:/|[-–](?=\d\d\b))(?P<y>{_SHORT})", lambda m: _year(m) if int(m["from"]) + 1 == full_year(m["y"]) else {}),
         (rf"(?:fy|f(?=['’]?\d)|(?:fiscal|financial)(?:[-\s]years?)?)[-\s]?['’]?(?P<y>{_SHORT})a?", _year),
         (rf"(?:(?P<y>{YEAR})a?(?![.,]\d|\s?%)|['’](?P<yy>\d\d))", _year),
         (r"(?:half[-\s]year)", lambda _: {"months": 6}),

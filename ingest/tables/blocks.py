@@ -132,6 +132,8 @@ def _starts_afresh(rows: list[Row], block: Block, below: Row) -> bool:
     worded = [cell for row in block.body[-4:] if row.figures for cell in row.others]
     for row in (row for row in rows if row.others):
         cells = [cell for cell in row.others if cell.right > edge]
+        if cells and row.stub and (stub := read_heading(row.label)).note.scale and not stub.words:
+            return True
         if len(cells) == len(last.figures) == 1 and not row.stub and read_heading(cells[0].text).mentions:
             return True
         if len(cells) < 2:

@@ -37,7 +37,7 @@ def test_a_measure_is_found_with_nothing_left_over(link, wording, key):
 
 
 def test_unlisted_wording_is_matched_by_meaning(desk, link):
-    guess = desk.tools.linker.guess(link("HBLT amounts due from its clients, 2024"))
+    guess = desk.tools.linker.guess(link("HBLT uncollected customer invoices"))
     assert guess.key == "receivables"
     assert 0.6 <= guess.confidence < 1
 
@@ -105,7 +105,38 @@ def test_a_question_past_the_limit_is_refused(link):
         link("revenue " * 600)
 
 
-WORDS = ["HBLT", "revenue", "capex", "ROE", "2024", "Q3", "prior", "year", "average", "of", "(", ")", "/", "-", "+", "%", "as", "a", "sum", "and", ",", ".", "?", "=", "365", "25%", "at", "if", "define", "europe"]
+WORDS = [
+    "HBLT",
+    "revenue",
+    "capex",
+    "ROE",
+    "2024",
+    "Q3",
+    "prior",
+    "year",
+    "average",
+    "of",
+    "(",
+    ")",
+    "/",
+    "-",
+    "+",
+    "%",
+    "as",
+    "a",
+    "sum",
+    "and",
+    ",",
+    ".",
+    "?",
+    "=",
+    "365",
+    "25%",
+    "at",
+    "if",
+    "define",
+    "europe",
+]
 
 
 @given(st.lists(st.sampled_from(WORDS), min_size=1, max_size=14).map(" ".join) | st.text(max_size=40))

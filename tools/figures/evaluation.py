@@ -161,7 +161,9 @@ class Evaluation:
             figure = max(filter(None, [figure, computed]), key=lambda each: each.confidence, default=None)
         if entry and term.text and (figure is None or figure.doubts):
             # The catalogue's word may be only part of another name: the "tax benefits" of "unrecognized tax benefits".
-            literal = self.printed(replace(term, qualifiers=(*term.qualifiers, *words(term.text))), None, period)
+            literal = self.printed(
+                replace(term, qualifiers=(*term.qualifiers, *words(term.text))), None, period
+            )
             if literal and all(choices(word) & context(literal.operands[0]) for word in term.qualifiers):
                 figure = max(filter(None, [figure, literal]), key=lambda each: each.confidence)
         if figure is None:
@@ -169,7 +171,9 @@ class Evaluation:
         return figure
 
     def printed(self, term: Term, entry: Entry | None, period: Period) -> Figure | None:
-        query = query_for(entry, term.qualifiers, term.unit or (None if entry else self.basis.unit), self.basis.said)
+        query = query_for(
+            entry, term.qualifiers, term.unit or (None if entry else self.basis.unit), self.basis.said
+        )
         return reading.from_wording(query, entry, self.company.flow_period(period), self.filings)
 
     def _is_bank(self, period: Period) -> bool:

@@ -53,15 +53,22 @@ def _names(entry: Entry) -> tuple[frozenset[str], ...]:
     """A lone "profit" or "earnings" in a title says too little, unless it is a whole label too."""
     phrases = [words(phrase) for pattern in (entry.name, *entry.synonyms) for phrase in spellings(pattern)]
     labels = {word for pattern in rule_of(entry).patterns if len(pattern) == 1 for word in pattern[0]}
-    vague = {said for said in phrases if len(said) == 1 and labels.isdisjoint(said) and len("".join(said)) > 4}
+    vague = {
+        said for said in phrases if len(said) == 1 and labels.isdisjoint(said) and len("".join(said)) > 4
+    }
     telling = (said for said in phrases if said not in vague or not entry.is_line_item)
     return tuple(dict.fromkeys(filter(None, (stems(said) - (IDLE - {"net"}) for said in telling))))
 
 
 def search(query: Query, facts: Iterable[Fact], document: Document) -> list[Match]:
     free = query.free | stems(words(document.company or ""))
-    fitting = (fact for fact in facts if query.unit is None or fits_unit(fact, query.unit))
-    return [Match(score, fact) for fact in fitting if (score := _score(query, fact, free)) > LEAST_SCORE]
+    fitting = [fact for fact in facts if query.unit is None or fits_unit(fact, query.unit)]
+    holders = [[fact for fact in fitting if need & context(fact)] for need in query.qualifiers]
+    # A figure that lacks some words must at least have the rarest that gives any match: "shipping", not "cost".
+    for held in sorted(filter(None, holders), key=len)[: (len(holders) + 1) // 2] if holders else [fitting]:
+        if matches := [Match(score, f) for f in held if (score := _score(query, f, free)) > LEAST_SCORE]:
+            return matches
+    return []
 
 
 def fits_unit(fact: Fact, unit: str) -> bool:

@@ -19,6 +19,7 @@ from .lookup import LEAST_SCORE, Match, Query, search
 from .wording import THESAURUS
 
 _WHOLE_COMPANY = frozenset(words(THESAURUS["whole_company"]))
+_OUTFLOWS = frozenset(words(THESAURUS["outflows"]))
 _ALIKE_IN_MEANING = 0.72
 _TOO_CLOSE_TO_CALL = 0.045
 
@@ -113,14 +114,13 @@ def from_wording(
     if not matches:
         return None
     best = max(matches, key=lambda match: round(match.score, 2))
-    fact = best.fact
-    near = [
-        m.fact
-        for m in matches
-        if m.score > best.score - _TOO_CLOSE_TO_CALL and m.fact.document == fact.document
-    ]
-    rivals = [each for each in near if not (agree(each, fact) or fact.corrected_by)]
-    is_cost = entry is not None and entry.sign == "cost"
+    alike = [m for m in matches if (m.fact.document, m.fact.unit) == (best.fact.document, best.fact.unit)]
+    near = [match.fact for match in alike if match.score > best.score - _TOO_CLOSE_TO_CALL]
+    rivals = [each for each in near if not (agree(each, best.fact) or best.fact.corrected_by)]
+    # Prose rounds what a table prints in full.
+    exact = (m.fact for m in alike if m.fact.table and not best.fact.table and agree(m.fact, best.fact))
+    fact = next(exact, best.fact)
+    is_cost = (entry is not None and entry.sign == "cost") or _is_outflow(fact)
     figure = Figure.of(fact, abs(fact.value) if is_cost else None, min(best.score, 0.97))
     if len(rivals) * 2 >= len(near):
         other = write_quantity(rivals[0].value, rivals[0].unit)
@@ -128,6 +128,13 @@ def from_wording(
     return (
         figure if best.score >= 0.7 else figure.doubting(f'The nearest wording found is "{describe(fact)}".')
     )
+
+
+def _is_outflow(fact: Fact) -> bool:
+    """A payment in brackets is a positive payment, so that a formula can subtract it."""
+    said = set(words(fact.label))
+    is_cash_flow = fact.table is not None and fact.table.statement is Statement.CASH_FLOW
+    return is_cash_flow and not said.isdisjoint(_OUTFLOWS) and said.isdisjoint({"net", "proceed", "change"})
 
 
 def _weighed(match: Match, query: Query, entry: Entry | None, period: Period) -> Match:
@@ -149,7 +156,8 @@ def _weighed(match: Match, query: Query, entry: Entry | None, period: Period) ->
 def _speaks_for_company(fact: Fact) -> bool:
     """Outside the statements, a row called "Net sales" may be a segment's or an investee's."""
     return fact.table is not None and bool(
-        fact.table.statement or _WHOLE_COMPANY.intersection(words(fact.table.title))
+        fact.table.statement
+        or _WHOLE_COMPANY.intersection(words(" ".join([fact.table.title, *fact.parents])))
     )
 
 

@@ -4,7 +4,6 @@ from collections.abc import Callable, Sequence
 from dataclasses import dataclass, replace
 from datetime import date
 from functools import cached_property, partial
-from itertools import groupby
 
 from ...core import formulas
 from ...core.catalogue import Entry
@@ -23,6 +22,7 @@ from .reading import describe
 from .wording import is_idle
 
 MOST_FIGURES = 60
+_BETWEEN_SIDES = ("and", "or", ",", "than", "vs", "versus", "against", "compared")
 _GUESSED = 0.65
 _SURE_GUESS = 0.8
 Shape = Callable[[Formula], Formula]
@@ -80,8 +80,12 @@ class Request:
         subjects = self.subjects()
         if len(subjects) > 1:
             return subjects
-        runs = groupby(self.link.spans, key=lambda span: span.kind is Kind.WORD)
-        groups = [{span.value for span in run} for is_word, run in runs if is_word]
+        groups: list[set[str]] = [set()]
+        for span in self.link.spans:
+            if span.kind is Kind.WORD:
+                groups[-1].add(span.value)
+            elif span.is_a(Kind.CUE, "gap") or span.value in _BETWEEN_SIDES:
+                groups.append(set())
         parts = [tuple(word for word in subjects[0].qualifiers if word.word in group) for group in groups]
         named = [part for part in parts if any(word.narrows for word in part)]
         return [replace(subjects[0], qualifiers=part) for part in named] if len(named) > 1 else subjects
@@ -232,7 +236,14 @@ class Request:
         said = self.catalogue.said(formula) if formula else ""
         return [f"Defined as {said}."] if said and said.lower() != subject.measure.text.lower() else []
 
-    def claim(self, text: str, figure: Figure, subjects: Sequence[Subject], has_value: bool = True, series: Sequence[Point] = ()) -> Claim:
+    def claim(
+        self,
+        text: str,
+        figure: Figure,
+        subjects: Sequence[Subject],
+        has_value: bool = True,
+        series: Sequence[Point] = (),
+    ) -> Claim:
         notes = [
             *figure.notes,
             *self.definitions(subjects[0], figure),

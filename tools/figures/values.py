@@ -8,7 +8,7 @@ from functools import partial
 from itertools import pairwise
 
 from ...core.evidence import Claim, Point
-from ...core.formulas import At, Binary, Call, Term, substitute
+from ...core.formulas import At, Binary, Call, Term, spans_time, substitute
 from ...core.periods import Period
 from ...core.quantities import PERCENT, RATIO, write_quantity
 from ...core.words import listed
@@ -23,7 +23,12 @@ def figure(request: Request) -> Claim:
     found = {subject: _over_time(request, subject) for subject in subjects}
     text = " ".join(_levels(request, subject, pairs) for subject, pairs in found.items())
     series = [
-        Point(f"{subject.company.owner} {request.name(subject)}", subject.company.calendar.name(period), each.value, each.unit)
+        Point(
+            f"{subject.company.owner} {request.name(subject)}",
+            subject.company.calendar.name(period),
+            each.value,
+            each.unit,
+        )
         for subject, pairs in found.items()
         for period, each in pairs
     ]
@@ -35,6 +40,8 @@ def figure(request: Request) -> Claim:
 
 def _over_time(request: Request, subject: Subject) -> list[tuple[Period, Figure]]:
     periods = request.series(subject, USUAL_YEARS if "trend" in request.link.markers else 1)
+    if subject.measure and spans_time(subject.measure.formula) and len(periods) == 2:
+        periods = periods[-1:]
     try:
         return [(period, request.level(subject, period)) for period in periods]
     except Missing:
@@ -294,6 +301,8 @@ def gap(request: Request) -> Claim:
     if "times" in request.link.markers:
         return share(request)
     sides = two_sides(request)
+    if sides is None and len(request.link.periods) < 2:
+        raise Missing("The question does not name two things to set against each other.")
     if sides is None:
         return change(request)
     said, (first, second) = side_by_side(request, sides)

@@ -46,7 +46,12 @@ def compare(request: Request, test: str) -> Claim:
     earlier, later = values.pair(request, subject, periods[0], periods[-1])
     said = values.movement(request, subject, periods, earlier, later)
     test = {"positive": "higher", "negative": "lower", "any": "changed"}.get(test, test)
-    if subject.measure and {"loss", "deficit"} & set(words(subject.measure.text)) and link.direction and earlier.value < 0:
+    if (
+        subject.measure
+        and {"loss", "deficit"} & set(words(subject.measure.text))
+        and link.direction
+        and earlier.value < 0
+    ):
         test = "lower" if link.direction > 0 else "higher"  # A loss that narrows is a profit that rises.
     if link.numbers:
         is_relative = link.numbers[0].unit == PERCENT and later.unit != PERCENT

@@ -60,5 +60,9 @@ def wording(text: str) -> Wording:
 def context(fact: Fact) -> frozenset[str]:
     """Every stem in and around a figure."""
     around = (fact.table.title, fact.table.caption, fact.table.section) if fact.table else (fact.quote,)
-    texts = (fact.label, *fact.parents, *fact.columns, fact.entity or "", *around)
+    return _all_stems((fact.label, *fact.parents, *fact.columns, fact.entity or "", *around))
+
+
+@lru_cache(maxsize=20_000)
+def _all_stems(texts: tuple[str, ...]) -> frozenset[str]:
     return frozenset().union(*(wording(text).every for text in texts))

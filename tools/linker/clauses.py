@@ -9,6 +9,7 @@ from .spans import Kind, Span
 from .vocabulary import ACTIVITIES, ASIDE, ASKING, IMPLIED, NARROWING, ROLE_PLAY
 
 _SLOTS = {Kind.COMPANY, Kind.PERIOD, Kind.MEASURE, Kind.SOURCE}
+_SHORTEST_PREAMBLE = 5
 _POINTING_BACK = frozenset({"that", "this", "those", "them", "there", "why"})
 _PREPOSITIONS = frozenset({"in", "from", "for", "of", "at", "on", "to", "per", "by", "with"})
 
@@ -43,13 +44,23 @@ def set_asides(text: str, spans: Sequence[Span]) -> list[Span]:
 
 def _is_preamble(text: str, sentence: Sequence[Span], later: Sequence[Span]) -> bool:
     """Chat before a question that stands alone: "Trying to size the freight bill. What did shipping cost?"."""
-    if not later or not sentence[-1].is_a(Kind.MARK, ".", "!"):
+    if not later or len(sentence) < _SHORTEST_PREAMBLE or not sentence[-1].is_a(Kind.MARK, ".", "!"):
         return False
     said, asked = set(words(_typed(text, sentence))), set(words(_typed(text, later)))
-    gives_method = any(span.kind in (Kind.NUMBER, Kind.OPERATOR, Kind.MARKER) for span in sentence if span.value != "-")
+    gives_method = any(
+        span.kind in (Kind.NUMBER, Kind.OPERATOR, Kind.MARKER) for span in sentence if span.value != "-"
+    )
     has_subject = any(span.kind in (Kind.MEASURE, Kind.WORD) for span in later)
-    is_instruction = bool(said & NARROWING) or (sentence[0].kind is Kind.FILLER and not said & ASIDE and any(span.kind is Kind.MEASURE for span in sentence))
-    return bool(asked & ASKING or "?" in _typed(text, later)) and has_subject and not (gives_method or is_instruction or asked & _POINTING_BACK)
+    is_instruction = bool(said & NARROWING) or (
+        sentence[0].kind is Kind.FILLER
+        and not said & ASIDE
+        and any(span.kind is Kind.MEASURE for span in sentence)
+    )
+    return (
+        bool(asked & ASKING or "?" in _typed(text, later))
+        and has_subject
+        and not (gives_method or is_instruction or asked & _POINTING_BACK)
+    )
 
 
 def _typed(text: str, spans: Sequence[Span]) -> str:
@@ -96,10 +107,10 @@ def settle_measures(text: str, spans: Sequence[Span]) -> list[Span]:
             for s in between[:1] + between[-1:]
         )
         said = settled[n].value.text.lower()
-        is_loose = (n and settled[n - 1].value == "much") or not (is_listed or any(s.kind is Kind.CUE for s in between))
-        if (said == "cash" and is_loose) or (
-            said == "cash flow" and len(measures) > 2
-        ):
+        is_loose = (n and settled[n - 1].value == "much") or not (
+            is_listed or any(s.kind is Kind.CUE for s in between)
+        )
+        if (said == "cash" and is_loose) or (said == "cash flow" and len(measures) > 2):
             settled[n] = settled[n].turned(Kind.FILLER, "cash")
     verbs = [n for n, span in enumerate(settled) if isinstance(span.value, str) and span.value in IMPLIED]
     others = [word for word in leftover(text, settled) if word.word not in IMPLIED and not word.is_name]

@@ -132,7 +132,9 @@ def _pinned(piece: Piece, run: Sequence[Piece]) -> Formula:
     match operand, [each.operand for each in run if each.operand][-1]:
         case Term(key=None), Term(str(shared), qualifiers) if qualifiers:  # "Europe less China sales"
             operand = Term(shared, operand.qualifiers, operand.text)
-    if piece.is_changing and any(isinstance(each.operand, Call) and each.operand.function == "change" for each in run):
+    if piece.is_changing and any(
+        isinstance(each.operand, Call) and each.operand.function == "change" for each in run
+    ):
         operand = Call("change", operand)
     dated = [each.date[2:] for each in run if each.date]
     is_own = len(set(dated)) > 1 or (piece.owns_date and len(dated) == 1)

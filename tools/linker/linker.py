@@ -56,9 +56,7 @@ class Linker:
     def guess(self, link: Link) -> Measure | None:
         """The catalogue entry that the left-over words, with any measure among them, come closest to."""
         said = [span for span in link.spans if span.kind in (Kind.WORD, Kind.MEASURE)]
-        is_qualified = any(
-            word.word in NARROWING or word.is_name for word in link.leftover
-        )
+        is_qualified = any(word.word in NARROWING or word.is_name for word in link.leftover)
         is_settled = any(not (m.key and self.catalogue[m.key].is_line_item) for m in link.measures)
         if not link.leftover or not said or len(link.measures) > 1 or is_qualified or is_settled:
             return None

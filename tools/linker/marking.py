@@ -1,5 +1,6 @@
 """Cuts a question into typed spans, leaving no word out."""
 
+import re
 from collections.abc import Callable, Iterator, Sequence
 
 from rapidfuzz import process
@@ -9,11 +10,11 @@ from ...core.dates import read_count
 from ...core.formulas import Term
 from ...core.period_mentions import find_periods
 from ...core.quantities import find_quantities
-from ...core.words import Token, tokens, words
+from ...core.words import Token, normal, tokens, words
 from .companies import Roster
 from .link import Measure, When
 from .spans import Kind, Span
-from .vocabulary import FILLER, MODIFYING, PLURAL_ONLY, SOFT, Meaning, Phrases
+from .vocabulary import ABBREVIATIONS, FILLER, MODIFYING, PLURAL_ONLY, SOFT, Meaning, Phrases
 
 
 def mark(text: str, phrases: Phrases, roster: Roster, is_english: Callable[[str], bool]) -> list[Span]:
@@ -31,7 +32,9 @@ def mark(text: str, phrases: Phrases, roster: Roster, is_english: Callable[[str]
     spans += _clear_of(spans, periods)
     spans += _clear_of(spans, numbers)
     spans += _clear_of(spans, [each for each in found if each.kind in (Kind.FORMAT, Kind.OPERATOR)])
-    spans += [_single(token) for token in said if _is_clear(token, spans)]
+    spans += [
+        _single(token) for token in said if _is_clear(token, spans) and not _ends_abbreviation(text, token)
+    ]
     return list(_with_counts(text, sorted(spans, key=lambda span: span.start)))
 
 
@@ -41,6 +44,10 @@ def _is_clear(span: Span | Token, taken: Sequence[Span]) -> bool:
 
 def _clear_of(taken: Sequence[Span], spans: Sequence[Span]) -> list[Span]:
     return [span for span in spans if _is_clear(span, taken)]
+
+
+def _ends_abbreviation(text: str, token: Token) -> bool:
+    return token.word == "." and normal(re.split(r"\W", text[: token.start])[-1]) in ABBREVIATIONS
 
 
 def _single(token: Token) -> Span:
@@ -142,9 +149,19 @@ def _is_part_of_name(text: str, span: Span, before: Span | None) -> bool:
     """The "States" of "United States", and "US", are no filler."""
     typed = text[span.start : span.stop]
     follows_name = before is not None and before.kind is Kind.WORD and text[before.start].isupper()
-    return (typed.istitle() and follows_name and span.value not in SOFT) or (span.value == "us" and typed != "us")
+    return (typed.istitle() and follows_name and span.value not in SOFT) or (
+        span.value == "us" and typed != "us"
+    )
 
 
 def _is_verb(span: Span, following: Span) -> bool:
     """As in "has it paid dividends" or "did it book goodwill"."""
-    return following.kind is Kind.MEASURE and span.value in ("paid", "book", "held", "delivered", "carrying", "us", "right")
+    return following.kind is Kind.MEASURE and span.value in (
+        "paid",
+        "book",
+        "held",
+        "delivered",
+        "carrying",
+        "us",
+        "right",
+    )

@@ -116,7 +116,12 @@ def _symbol(span: Span, rest: Sequence[Span], phrase: _Phrase, paired: str) -> s
             return _PAIRED[paired]
     if span.is_a(Kind.FILLER, "to", "per") and phrase.spans and phrase.spans[-1].kind is Kind.MEASURE:
         return "/" if rest and rest[0].kind is Kind.MEASURE else ""
-    if span.is_a(Kind.FILLER, "and", "then") and phrase.is_operand and following and following.is_a(Kind.OPERATOR, "*", "/"):
+    if (
+        span.is_a(Kind.FILLER, "and", "then")
+        and phrase.is_operand
+        and following
+        and following.is_a(Kind.OPERATOR, "*", "/")
+    ):
         return ","
     if span.is_a(Kind.MARK, ","):
         return "," if following and following.kind is Kind.OPERATOR else ";"
@@ -149,7 +154,11 @@ def _operand(text: str, phrase: _Phrase, catalogue: Catalogue, taxed: bool, is_i
     key = next((span.value.key for span in phrase.of(Kind.MEASURE)), None)
     formula: Formula = Term(key, tuple(span.value for span in phrase.of(Kind.WORD)), text[start:stop])
     dates = phrase.of(Kind.PERIOD)
-    prefixes = [s for s in phrase.spans if s.kind in (Kind.CUE, Kind.FUNCTION) and s.value in _FUNCTIONS and s.start < stop]
+    prefixes = [
+        s
+        for s in phrase.spans
+        if s.kind in (Kind.CUE, Kind.FUNCTION) and s.value in _FUNCTIONS and s.start < stop
+    ]
     is_balance = key is None or catalogue.is_balance(key)
     applied = [span for span in prefixes if is_inner or (is_balance and span.value != "change")]
     for span in reversed(applied):

@@ -23,6 +23,7 @@ MODIFYING = _word_set(_TABLE["modifying"])
 ROLE_PLAY = [words(phrase) for pattern in _TABLE["role_play"] for phrase in spellings(pattern)]
 ACTIVITIES: dict[str, str] = _TABLE["activities"]
 AUXILIARIES = _word_set(_TABLE["auxiliaries"])
+ABBREVIATIONS = _word_set(_TABLE["abbreviations"])
 ASIDE = _word_set(_TABLE["aside"])
 NARROWING = _word_set(_TABLE["narrowing"])
 REFERRING = _word_set(_TABLE["referring"])

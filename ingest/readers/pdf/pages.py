@@ -7,6 +7,7 @@ import pypdfium2.raw as pdfium_raw
 
 from ....core.errors import InputError
 from ...layout import Layout, Page
+from ..limits import check_pages
 from ..ocr import ocr_available
 from .glyphs import printed_glyphs, scanned_glyphs
 from .grids import lay_out
@@ -23,6 +24,7 @@ _LOCKED = (pdfium_raw.FPDF_ERR_PASSWORD, pdfium_raw.FPDF_ERR_SECURITY)
 
 def read_pdf(data: bytes, name: str) -> Layout:
     with closing(_open(data, name)) as pdf:
+        check_pages(len(pdf), name)
         read = [_read_page(pdf, index) for index in range(len(pdf))]
     pages = [page or Page(number, "") for number, page in enumerate(read, 1)]
     unusable = [number for number, page in enumerate(read, 1) if page is None]

@@ -4,6 +4,7 @@ A table grows from its rows of figures, and only as wide as they are, so the tex
 two-column page stays out.
 """
 
+import re
 from bisect import bisect_left, bisect_right
 from collections.abc import Iterator
 from dataclasses import dataclass, field
@@ -18,6 +19,7 @@ _HEADING_LEADING = 3.5
 _OUTDENT = 6
 _GUTTER = 2
 
+_INTRODUCTION = re.compile(r"(?:as follows|the following)(?: \([^)]*\))?:$")
 _PROSE_WORDS = 9
 _TITLE_LINES = 6
 
@@ -100,6 +102,8 @@ class RegionFinder:
                 continue
             if _is_far(previous, line):
                 break
+            if self._introduces_table(line):
+                break
             if line.figures_left is None:
                 if self._crosses(region, line):
                     crossings += 1
@@ -164,6 +168,10 @@ class RegionFinder:
             after.left - before.right > line.height and before.right > line.left + 3 * line.height
             for before, after in pairwise(cells)
         )
+
+    def _introduces_table(self, line: Line) -> bool:
+        """Even a line too short to reach the figures."""
+        return line.figures_left is None and _INTRODUCTION.search(self._text(line)) is not None
 
     def _ends_table(self, region: Region, line: Line) -> bool:
         return self._text(line)[-1] == "." or line.right > region.right - 2 * line.height
