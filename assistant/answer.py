@@ -1,11 +1,14 @@
 """An answer, and the record of each step that led to it."""
 
-from dataclasses import dataclass, replace
+from dataclasses import dataclass, field, replace
 from decimal import Decimal
 from enum import StrEnum
-from typing import Any, NamedTuple
+from typing import TYPE_CHECKING, Any, NamedTuple
 
-from ..core.evidence import Citation, Fact
+from ..core.evidence import Citation, Fact, Point
+
+if TYPE_CHECKING:
+    import pandas as pd
 
 MAX_CHARACTERS = 600
 DOUBT, DOUBT_SEEN = "Needs review:", "Doubt noted:"
@@ -68,10 +71,12 @@ class Answer:
     operands: tuple[Fact, ...] = ()
     """The printed figures behind `value`, each with its period, scale and cell."""
     confidence: float = 0.0
+    series: tuple[Point, ...] = ()
+    """Each figure, where several were asked for."""
     question: str = ""
     history: tuple[str, ...] = ()
     documents: tuple[str, ...] = ()
-    standing: Standing = Standing()
+    standing: Standing = field(default=Standing(), repr=False)
 
     @property
     def asked(self) -> dict[str, Any]:
@@ -93,6 +98,17 @@ class Answer:
 
     def __str__(self) -> str:
         return self.text
+
+    def _repr_html_(self) -> str:
+        from .notebook import answer_html
+
+        return answer_html(self)
+
+    def to_frame(self) -> "pd.DataFrame":
+        """Its evidence: a row for each operand, and for each other quote."""
+        from .notebook import evidence_frame
+
+        return evidence_frame(self)
 
     def to_dict(self) -> dict[str, Any]:
         """The answer as `--json` prints it."""

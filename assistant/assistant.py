@@ -20,9 +20,9 @@ if TYPE_CHECKING:
     import pandas as pd
     from langchain_core.language_models import BaseChatModel
 
-    from ..tools.figures.grid import Grid
     from .controller import Controller
     from .exports.entries import Results
+    from .notebook import RichGrid, RichTieout
     from .review import Review
     from .saved import Conversations, QuestionLists
     from .toolbox import Toolbox
@@ -43,7 +43,7 @@ class Assistant:
     ) -> None:
         """`library` is a folder; by default TIEOUT_LIBRARY, or else one in the user's data directory.
 
-        Without `reviews`, as in an eval, doubtful answers are not queued and decisions on answers are not applied.
+        Without `reviews`, as in an eval, no answer is queued and no decision on one is applied.
         """
         self.library = Library(library)
         self._llm, self._replans, self._reviews = llm, replans, reviews
@@ -80,7 +80,7 @@ class Assistant:
         return QuestionLists(self.library, self.ask)
 
     def add(self, paths: Paths, progress: Progress | None = None, **overrides: Any) -> AddReport:
-        """Add files and folders. `company`, `ticker`, `form`, `filed_on` and `period_end` override what is read."""
+        """Add files and folders. Overrides are `company`, `ticker`, `form`, `filed_on` and `period_end`."""
         given = {name: value for name, value in overrides.items() if value is not None}
         return self.library.add(paths, overrides=given, progress=progress)
 
@@ -105,18 +105,25 @@ class Assistant:
             if report.failures:
                 raise InputError(" ".join(failure.message for failure in report.failures))
             scope += [document.name for document in report.documents]
+        return self.review.received(self._answer(question, _each(history), scope, on_step), self._reviews)
+
+    def _answer(
+        self, question: str, history: Sequence[str], scope: Sequence[str], on_step: Callable[[Step], None]
+    ) -> Answer:
         from ..tools.linker.linker import MAX_TURNS
 
-        question, earlier = storable(question), tuple(map(storable, _each(history)[-MAX_TURNS:]))
+        question, earlier = storable(question), tuple(map(storable, history[-MAX_TURNS:]))
         answer = self._controller.answer(self.tools.linker.link(question, earlier, scope), on_step)
-        asked = replace(answer, question=question, history=earlier, documents=tuple(scope))
-        return self.review.received(asked, self._reviews)
+        return replace(answer, question=question, history=earlier, documents=tuple(scope))
 
-    def check(self, draft: Any, *, question: str | None = None, documents: Names = ()) -> Any:
-        """Tie out each claim of a draft. `question` is what the draft was written to answer, if anything."""
+    def check(self, draft: Path | str, *, question: str | None = None, documents: Names = ()) -> "RichTieout":
+        """Tie out each claim of a file (a Path) or of text. With `question`, the text is an answer to it."""
         from .checking import check
+        from .notebook import RichTieout
 
-        return check(self.tools, draft, question=question, documents=_each(documents))
+        scope = _each(documents)
+        own = self._answer(question, (), scope, lambda _: None) if question else None
+        return RichTieout(**vars(check(self.tools, draft, question=question, documents=scope, own=own)))
 
     def search(self, query: str, documents: Names = (), k: int = 5) -> list[Passage]:
         return self.tools.retriever.search(query, _each(documents), k)
@@ -126,11 +133,13 @@ class Assistant:
 
     def grid(
         self, companies: Names = (), metrics: Names = (), periods: Names = (), statement: str | None = None
-    ) -> "Grid":
-        """Companies by metrics by periods, or by the rows of a `statement` or note table. Every cell is cited."""
+    ) -> "RichGrid":
+        """Companies by metrics by periods, or by the rows of a `statement` or note table, all cited."""
+        from .notebook import RichGrid
         from .tabulating import tabulate
 
-        return tabulate(self.tools, _each(companies), _each(metrics), _each(periods), statement)
+        grid = tabulate(self.tools, _each(companies), _each(metrics), _each(periods), statement)
+        return RichGrid(**vars(grid))
 
     def table(
         self, companies: Names = (), metrics: Names = (), periods: Names = (), statement: str | None = None

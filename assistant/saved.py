@@ -67,7 +67,7 @@ class Conversations:
                 number, answer.question, encode(answer), " ".join(answer.standing.sources), now(),
             )  # fmt: skip
             self._register.run(
-                "UPDATE conversations SET updated_at = ?, title = coalesce(nullif(title, ''), ?) WHERE id = ?",
+                "UPDATE conversations SET updated_at = ?, title = iif(title = '', ?, title) WHERE id = ?",
                 now(), _title(answer.question), number,
             )  # fmt: skip
 
@@ -75,7 +75,8 @@ class Conversations:
         """Oldest first, and each answer marked if it has since been approved or has gone stale."""
         self._require(number)
         rows = self._register.run(
-            "SELECT id, question, answer, asked_at FROM turns WHERE conversation = ? ORDER BY id DESC LIMIT ?",
+            "SELECT id, question, answer, asked_at FROM turns "
+            "WHERE conversation = ? ORDER BY id DESC LIMIT ?",
             number, -1 if last is None else last,
         )[::-1]  # fmt: skip
         answers = self._review.refreshed([_answer(question, stored) for _, question, stored, _ in rows])
@@ -140,7 +141,7 @@ class QuestionLists:
         return msgspec.json.decode(rows[0][0], type=list[str])
 
     def run(self, name: str, documents: Sequence[str] | str = ()) -> Iterator[Answer]:
-        """Ask each question on its own, of these documents or the whole library, yielding answers as they come."""
+        """Ask each question on its own, of these documents or of all, and yield the answers as they come."""
         return (self._ask(question, documents=documents) for question in self.questions(name))
 
     def delete(self, name: str) -> None:

@@ -29,7 +29,7 @@ class Export(NamedTuple):
 def gathered(results: Results, review: Review) -> Export:
     """Each result is marked as it stands now, not as it stood when it was asked."""
     if isinstance(results, Grid):
-        export = Export([review.marked(cell_answer(cell)) for cell in results.cells], results)
+        export = Export(review.refreshed([_as_answer(cell) for cell in results.cells]), results)
     else:
         answers = [results] if isinstance(results, Answer) else list(results)
         if not all(isinstance(each, Answer) for each in answers):
@@ -40,7 +40,7 @@ def gathered(results: Results, review: Review) -> Export:
     return export
 
 
-def cell_answer(cell: Cell) -> Answer:
+def _as_answer(cell: Cell) -> Answer:
     status = Status.NEEDS_REVIEW if cell.needs_review else Status.ANSWERED
     return Answer(
         Status.REFUSED if cell.value is None else status,
@@ -59,7 +59,9 @@ def is_flagged(answer: Answer) -> bool:
 
 
 def review_mark(answer: Answer) -> str:
-    is_plain_refusal = answer.status is Status.REFUSED and not (answer.standing.reviewer or is_flagged(answer))
+    is_plain_refusal = answer.status is Status.REFUSED and not (
+        answer.standing.reviewer or is_flagged(answer)
+    )
     return "No answer" if is_plain_refusal else answer.review_status
 
 

@@ -28,7 +28,9 @@ def evidence_pdf(export: Export, library: Library) -> bytes:
     binder = _Binder(library)
     binder.writer.append(typesetting.summary(export, exhibits), "Summary")
     for place, citations in cited.items():
-        binder.add(f"Exhibit {exhibits[place]}: {place[0]}, page {place[1]}", _reviews(export, place), citations)
+        binder.add(
+            f"Exhibit {exhibits[place]}: {place[0]}, page {place[1]}", _reviews(export, place), citations
+        )
     binder.writer.write(buffer := BytesIO())
     return buffer.getvalue()
 
@@ -36,7 +38,8 @@ def evidence_pdf(export: Export, library: Library) -> bytes:
 def _reviews(export: Export, place: tuple[str, int]) -> str:
     """On the page itself, since one page may be printed or passed on alone."""
     resting = [each for each in export.answers if any(citation[:2] == place for citation in each.citations)]
-    return f"Not reviewed: {sum(not each.is_accepted for each in resting)} of {len(resting)} results that cite it."
+    waiting = sum(not each.is_accepted for each in resting)
+    return f"Not reviewed: {waiting} of {len(resting)} results that cite it."
 
 
 class _Binder:
@@ -67,12 +70,17 @@ class _Binder:
 
     def _as_text(self, citations: Sequence[Citation]) -> list[PageObject]:
         text = self._library.page_text(*citations[0][:2])
-        return [self.writer.add_page(page) for page in PdfReader(typesetting.text_page(text, citations)).pages]
+        return [
+            self.writer.add_page(page) for page in PdfReader(typesetting.text_page(text, citations)).pages
+        ]
 
 
 def _highlight(box: Box) -> Highlight:
     left, bottom, right, top = box[0] - 1, box[1] - 1, box[2] + 1, box[3] + 1
     corners = ArrayObject(map(FloatObject, (left, top, right, top, left, bottom, right, bottom)))
     return Highlight(
-        rect=(left, bottom, right, top), quad_points=corners, highlight_color=typesetting.HIGHLIGHT, printing=True
+        rect=(left, bottom, right, top),
+        quad_points=corners,
+        highlight_color=typesetting.HIGHLIGHT,
+        printing=True,
     )

@@ -11,7 +11,13 @@ LONGEST_INLINE = 120
 """A longer step gets a cell of its own. That keeps formulas readable, and within Excel's length and depth."""
 
 _OPERATORS = {"add": "+", "subtract": "-", "multiply": "*", "divide": "/", "greater": ">"}
-_FUNCTIONS = {"exp": "POWER", "table_sum": "SUM", "table_average": "AVERAGE", "table_max": "MAX", "table_min": "MIN"}
+_FUNCTIONS = {
+    "exp": "POWER",
+    "table_sum": "SUM",
+    "table_average": "AVERAGE",
+    "table_max": "MAX",
+    "table_min": "MIN",
+}
 
 
 def translate(
@@ -20,7 +26,7 @@ def translate(
     addresses: Sequence[str],
     set_aside: Callable[[str, Decimal | bool], str],
 ) -> str:
-    """`addresses` hold the `figures`. `set_aside` stores a step's formula and result, and gives its address."""
+    """`addresses` hold the `figures`. `set_aside` puts a step in a cell, and gives its address."""
     steps = dsl.parse(program)
     bound = bind(steps, figures)
     terms: list[str] = []

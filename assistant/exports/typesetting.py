@@ -1,4 +1,4 @@
-"""The pages of an evidence PDF that Tieout sets itself: the summary, a page of a file that is no PDF, a footer."""
+"""What Tieout typesets in an evidence PDF: the summary, a page of a file that is no PDF, and footers."""
 
 import re
 from collections.abc import Mapping, Sequence

@@ -8,7 +8,7 @@ from typing import Any, NamedTuple
 
 from xlsxwriter import Workbook
 
-from ...core.evidence import Fact
+from ...core.evidence import Citation, Fact
 from ...core.quantities import PERCENT, is_money
 from ...core.words import squeeze
 from ...tools.figures.grid import Grid
@@ -19,14 +19,14 @@ from .formulas import reference, translate
 
 _ANSWER_COLUMNS = {"Question": 48, "Result": 20, "Unit": 11, "Review": 22, "Answer": 70, "Sources": 40}
 _INPUT_COLUMNS = {
-    "Figure": 44, "Value": 20, "Unit": 11, "Period": 40, "Printed as": 12, "Document": 32, "Page": 6,
-    "Review": 22, "Quote": 70,
+    "Figure": 44, "Value": 20, "Unit": 11, "Period": 40, "Printed as": 12, "Review": 22,
+    "Document": 32, "Page": 6, "Quote": 70,
 }  # fmt: skip
 _INPUT_BLUE, _FLAGGED_YELLOW = "#0000FF", "#FFF2CC"
 
 
 class Number(NamedTuple):
-    """A numeric cell. Anything else is written as text, so nothing that a user or document says can be run."""
+    """A numeric cell. All else is written as text, so nothing that a user or document says can be run."""
 
     value: Decimal | bool
     unit: str | None = None
@@ -73,30 +73,35 @@ class _Book:
             return None
         formula = None
         if answer.program:
-            formula = translate(answer.program, figures, addresses, lambda *step: self._working(answer, *step))
+            formula = translate(
+                answer.program, figures, addresses, lambda *step: self._working(answer, *step)
+            )
         elif isinstance(value, Decimal):
-            same = (reference(value, *each) for each in zip(figures, addresses, strict=True) if abs(each[0]) == abs(value))
+            same = (
+                reference(value, *each)
+                for each in zip(figures, addresses, strict=True)
+                if abs(each[0]) == abs(value)
+            )
             formula = f"={next(same, None) or self._stated(answer, value)}"
         return Number(value, answer.unit, formula, is_flagged(answer))
 
     def _input(self, fact: Fact) -> str:
         if fact not in self._addresses:
             name = " > ".join([*fact.parents[-1:], fact.label, *fact.columns])
-            mark = f"Corrected by {fact.corrected_by}" if fact.corrected_by else "As read"
-            self._addresses[fact] = self._appended(
-                [name, Number(fact.value, fact.unit), fact.unit, period_in_words(fact.period), fact.printed,
-                 fact.document, fact.page, mark + " by OCR" * (fact.ocr and not fact.corrected_by), squeeze(fact.quote)]
-            )  # fmt: skip
+            reading = "Read by OCR" if fact.ocr else "As read"
+            mark = f"Corrected by {fact.corrected_by}" if fact.corrected_by else reading
+            figure = [name, Number(fact.value, fact.unit), fact.unit, period_in_words(fact.period), fact.printed]
+            self._addresses[fact] = self._appended(figure, mark, fact.citation)
         return self._addresses[fact]
 
     def _stated(self, answer: Answer, value: Decimal) -> str:
         """A figure that a sentence or a reviewer gives, and no cell."""
-        document, page, quote = answer.citations[0][:3] if answer.citations else (None, None, "")
-        number, mark = Number(value, answer.unit), review_mark(answer)
-        return self._appended([answer.question, number, answer.unit, None, None, document, page, mark, squeeze(quote)])
+        figure = [answer.question, Number(value, answer.unit), answer.unit, None, None]
+        return self._appended(figure, review_mark(answer), next(iter(answer.citations), None))
 
-    def _appended(self, row: list[Content]) -> str:
-        self._inputs.append(row)
+    def _appended(self, figure: Sequence[Content], mark: str, source: Citation | None) -> str:
+        cited = [source.document, source.page, squeeze(source.quote)] if source else []
+        self._inputs.append([*figure, mark, *cited])
         return f"Inputs!B{len(self._inputs) + 1}"
 
     def _working(self, answer: Answer, formula: str, value: Decimal | bool) -> str:
@@ -156,9 +161,15 @@ def _style(number: Number) -> dict[str, str]:
     style = {"bg_color": _FLAGGED_YELLOW} if number.is_flagged else {}
     if isinstance(number.value, bool):
         return style
-    is_whole = number.value == number.value.to_integral_value() or (is_money(number.unit) and abs(number.value) > 1e4)
+    is_whole = number.value == number.value.to_integral_value() or (
+        is_money(number.unit) and abs(number.value) > 1e4
+    )
     digits = '0.00"%"' if number.unit == PERCENT else "#,##0" if is_whole else "#,##0.00##"
-    return style | {"num_format": f"{digits}_);({digits})"} | ({} if number.formula else {"font_color": _INPUT_BLUE})
+    return (
+        style
+        | {"num_format": f"{digits}_);({digits})"}
+        | ({} if number.formula else {"font_color": _INPUT_BLUE})
+    )
 
 
 def _plain(text: str) -> str:

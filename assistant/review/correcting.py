@@ -10,21 +10,20 @@ from ...core.evidence import Fact
 from ...core.quantities import COUNT, DAYS, PERCENT, RATIO, is_money, is_per_share, read_cell
 from ...ingest.library import Library
 from ...ingest.library.corrections import CellId, Correction, replaced
-from ..answer import MAX_CHARACTERS, State
-from .binding import bind
+from ..answer import MAX_CHARACTERS, Answer, State
+from .binding import bind, rebind
 from .records import Ruling, Slot
 from .working import Working, with_figures, with_program
 
 Number = Decimal | int | float | str
 """In base units, unless text gives its scale: 4820000000, "$4,820 million", "(264) million", "43.3%"."""
-
-_LARGEST_POWER = 24
+Operands = Mapping[int, Fact | Number]
 
 
 @dataclass(frozen=True)
 class Changes:
-    operands: Mapping[int, Fact | Number] = field(default_factory=dict)
-    """By position from 0: another cell, or the right value of this one. The next free position adds a cell."""
+    operands: Operands = field(default_factory=dict)
+    """By position from 0: another cell, or this one's right value. The next free position adds a cell."""
     program: str | None = None
     value: Number | None = None
     unit: str | None = None
@@ -32,30 +31,39 @@ class Changes:
     text: str | None = None
     everywhere: bool | None = None
     """Whether a picked cell stands in for the old one in every answer, or for this question alone."""
+    is_named: bool = False
+    """What `everywhere` is when it is not given, if the cells allow it. `Review` sets it."""
 
 
 class Correcting:
     """Nothing is stored here, so the same work serves a preview."""
 
-    def __init__(self, library: Library, working: Working, reviewer: str) -> None:
+    def __init__(self, library: Library, proposal: Answer, working: Working, reviewer: str) -> None:
         self._library, self._reviewer, self._before = library, reviewer, working.ruling
         self._operands, self._slots = list(working.operands), list[Slot](working.ruling.slots)
+        self._is_cited = bool(proposal.citations)
         self.corrections: list[Correction] = []
 
-    def apply(self, changes: Changes, is_named: bool) -> Working:
+    def apply(self, changes: Changes) -> Working:
         for at, change in sorted(changes.operands.items()):
             if not 0 <= at < len(self._operands) + isinstance(change, Fact):
                 raise InputError(
-                    f"The answer has {len(self._operands)} operands, and none is number {at + 1}."
+                    f"There is no operand {at}: the answer has {len(self._operands)}, numbered from 0."
                 )
             if isinstance(change, Fact):
-                self._pick(at, change, changes, is_named)
+                self._pick(at, change, changes)
             else:
                 self._edit(at, change)
+        if changes.program is not None and dsl.write(dsl.parse(changes.program)) == self._before.program:
+            changes = replace(changes, program=None)
         ruling = self._overruled(self._recomputed(changes), changes)
+        if not (self._is_cited or self._operands):
+            raise InputError("An answer needs a page. Pick the cell that it rests on, as operand 0.")
         if ruling == self._before and not self.corrections:
             raise InputError("That changes nothing. To accept the answer as it is, approve it.")
-        is_own = self._before.is_own or replace(changes, operands={}, everywhere=None) != Changes()
+        is_own = (
+            self._before.is_own or replace(changes, operands={}, everywhere=None, is_named=False) != Changes()
+        )
         is_own = is_own or ruling.slots != self._before.slots
         ruling = replace(ruling, state=State.CORRECTED, is_own=is_own, reviewer=self._reviewer)
         return Working(ruling, tuple(self._operands))
@@ -68,7 +76,7 @@ class Correcting:
         if value != fact.value:
             self._correct(at, Correction(slot, self._source(fact, slot), value, self._reviewer), fact)
 
-    def _pick(self, at: int, fact: Fact, changes: Changes, is_named: bool) -> None:
+    def _pick(self, at: int, fact: Fact, changes: Changes) -> None:
         cell = self._library.cell_of(fact)
         if cell is None or self._library.fact_at(cell) != fact:
             raise InputError(f'"{fact.label}" is not a figure that {fact.document} now has. Pick it again.')
@@ -85,7 +93,7 @@ class Correcting:
             raise InputError(
                 "To stand in for a cell everywhere, the new one must share its document and unit."
             )
-        is_everywhere = is_named if changes.everywhere is None else changes.everywhere
+        is_everywhere = changes.is_named if changes.everywhere is None else changes.everywhere
         if isinstance(slot, str) and slot != cell and can_stand_in and is_everywhere:
             self._correct(at, Correction(slot, self._source(fact, cell), fact.value, self._reviewer), fact)
         else:
@@ -103,8 +111,9 @@ class Correcting:
     def _recomputed(self, changes: Changes) -> Ruling:
         before, figures = self._before, tuple(fact.value for fact in self._operands)
         if changes.program is not None:
-            ruling = with_program(replace(before, text=None), changes.program)
-            used = sorted(set(bind(dsl.parse(changes.program), figures).values())) or range(len(figures))
+            program = rebind(changes.program, before.figures, figures)
+            ruling = with_program(replace(before, text=None), program)
+            used = sorted(set(bind(dsl.parse(program), figures).values())) or range(len(figures))
             self._operands, self._slots = [self._operands[n] for n in used], [self._slots[n] for n in used]
         else:
             ruling = with_figures(before, figures[: len(before.figures)])
@@ -128,21 +137,14 @@ class Correcting:
 
 
 def read_number(given: Number, unit: str | None) -> Decimal:
-    text = f"{Decimal(str(given)):f}" if isinstance(given, Decimal | float) else str(given)
-    cell = read_cell(text.strip())
-    if cell is None or cell.number.adjusted() + (cell.scale or 0) > _LARGEST_POWER:
+    cell = read_cell(f"{Decimal(str(given)):f}" if isinstance(given, Decimal | float) else str(given).strip())
+    if cell is None:
         raise InputError(f'{given!r} is not a figure. Write one like 4820000000, "4,820 million" or "43.3%".')
     # A dollar sign does not say which dollar.
-    if (
-        cell.unit
-        and unit
-        and not unit.startswith(cell.unit)
-        and not (cell.unit == "USD" and unit[0].isupper())
-    ):
+    is_any_currency = cell.unit == "USD" and (is_money(unit) or is_per_share(unit))
+    if cell.unit and unit and cell.unit not in unit and not is_any_currency:
         raise InputError(f"{given!r} is in {cell.unit}, but the figure is in {unit}.")
-    return (
-        cell.number * 10**cell.scale if cell.scale and cell.scale > 0 else cell.number.scaleb(cell.scale or 0)
-    )
+    return cell.number.scaleb(cell.scale or 0)
 
 
 def _checked_unit(unit: str) -> str:

@@ -8,15 +8,16 @@ from typing import Any, NamedTuple
 import msgspec
 
 from ...ingest.library.corrections import CellId
+from ...ingest.library.reviews import StoredDecision, StoredItem
 from ..answer import Answer, State
 
 Slot = CellId | int
-"""An operand: its cell or, for a number read from running text, its position among the proposal's operands."""
+"""An operand: its cell or, for a number in running text, its position among the proposal's operands."""
 
 
 @dataclass(frozen=True)
 class Ruling:
-    """An answer's figures as a reviewer left them. It holds no document's text, so it can outlast the file."""
+    """An answer's figures as a reviewer left them. It quotes no document, so it can outlast the file."""
 
     state: State
     value: Decimal | None = None
@@ -66,3 +67,16 @@ class Decision(NamedTuple):
 def encode(record: Any) -> str:
     # A model's confidence may be a NumPy number.
     return msgspec.json.encode(record, enc_hook=float).decode()
+
+
+def proposal_of(stored: StoredItem) -> Answer:
+    return msgspec.json.decode(stored.subject or "", type=Answer)
+
+
+def ruling_of(stored: StoredItem) -> Ruling | None:
+    return msgspec.json.decode(stored.ruling, type=Ruling) if stored.ruling else None
+
+
+def decision_of(stored: StoredDecision) -> Decision:
+    before, after = (msgspec.json.decode(each, type=Ruling) for each in (stored.before, stored.after))
+    return Decision(*stored[:4], datetime.fromisoformat(stored.at), stored.note, before, after)

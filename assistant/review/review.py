@@ -8,8 +8,6 @@ from datetime import datetime
 from pathlib import Path
 from typing import TYPE_CHECKING, Any
 
-import msgspec
-
 from ...core.errors import InputError, LibraryError, TieoutError
 from ...core.evidence import Fact
 from ...core.formulas import terms
@@ -17,10 +15,11 @@ from ...ingest.library import Library
 from ...ingest.library.reviews import StoredDecision, StoredItem
 from ..answer import Answer, State, Status
 from ..exports.files import write_file
-from .correcting import Changes, Correcting, Number, checked_text
+from .correcting import Changes, Correcting, Operands, checked_text
 from .eval_set import eval_line
-from .records import Decision, Item, Ruling, encode
-from .working import Working, presented, signed_off, stamp, traced, worked
+from .records import Decision, Item, Ruling, decision_of, encode, proposal_of, ruling_of
+from .staleness import refreshed
+from .working import Working, presented, traced, worked
 
 if TYPE_CHECKING:
     from ...tools.linker import Linker
@@ -33,7 +32,7 @@ class Conflict(TieoutError):
 
 
 class Review:
-    """A decision takes the `version` that the reviewer saw. It may be left out until someone else has decided."""
+    """A decision takes the `version` seen, which may be left out until something else changes the item."""
 
     def __init__(self, library: Library, linker: Callable[[], "Linker"]) -> None:
         self._library, self._stored, self._linker = library, library.reviews, linker
@@ -57,15 +56,17 @@ class Review:
             self._library.document(name)
         return self.item(self._put(answer))
 
-    def choices(self, number: int, operand: int = 0, page: int | None = None) -> list[Fact]:
-        """The figures on an operand's page, or another page of its document, any of which can be picked."""
+    def choices(
+        self, number: int, operand: int = 0, page: int | None = None, document: str | None = None
+    ) -> list[Fact]:
+        """The figures on an operand's page, or on another that is named, any of which can be picked."""
         item = self.item(number)
         cited = item.answer if item.answer.citations else item.proposal
         places = [fact.citation for fact in cited.operands] or cited.citations
-        if not places:
-            return []
-        place = places[operand if 0 <= operand < len(places) else 0]
-        return [fact for fact in self._library.facts(place.document) if fact.page == (page or place.page)]
+        if places:
+            own = places[operand if 0 <= operand < len(places) else 0]
+            document, page = document or own.document, page or own.page
+        return [fact for fact in self._library.facts(document) if fact.page == page] if document else []
 
     def approve(self, number: int, note: str = "", *, reviewer: str, version: int | None = None) -> Item:
         """Accept the answer as it now stands."""
@@ -78,7 +79,7 @@ class Review:
     def correct(
         self,
         number: int,
-        operands: Mapping[int, Fact | Number] | None = None,
+        operands: Operands | None = None,
         *,
         note: str = "",
         reviewer: str,
@@ -86,34 +87,29 @@ class Review:
         **changes: Any,
     ) -> Item:
         """`operands` maps a position to another fact or the right value. For the rest, see `Changes`."""
-        reviewer, is_named = _named(reviewer), _has_picks(operands) and self.is_named(number)
+        reviewer, asked = _named(reviewer), self._changes(number, operands, changes)
         with self._stored.writing():
             stored = self._unchanged(number, reviewer, version)
             before = self._working(stored)
-            correcting = Correcting(self._library, before, reviewer)
-            after = correcting.apply(Changes(operands or {}, **changes), is_named)
-            ruling = replace(after.ruling, note=checked_text(note, "note"))
-            decision = self._record(
-                stored, "correct", reviewer, note, _ruling(stored) or before.ruling, ruling
-            )
+            correcting = Correcting(self._library, proposal_of(stored), before, reviewer)
+            after = replace(correcting.apply(asked).ruling, note=checked_text(note, "note"))
+            decision = self._record(stored, "correct", reviewer, note, before.ruling, after)
             self._stored.correct(decision, number, correcting.corrections)
         return self.item(number)
 
     def preview(
-        self,
-        number: int,
-        operands: Mapping[int, Fact | Number] | None = None,
-        *,
-        reviewer: str,
-        **changes: Any,
+        self, number: int, operands: Operands | None = None, *, reviewer: str, **changes: Any
     ) -> Answer:
         """The answer that `correct` would give, with nothing stored."""
         stored = self._numbered(number)
-        correcting = Correcting(self._library, self._working(stored), _named(reviewer))
-        after = correcting.apply(
-            Changes(operands or {}, **changes), _has_picks(operands) and self.is_named(number)
-        )
-        return presented(_proposal(stored), after, number)
+        correcting = Correcting(self._library, proposal_of(stored), self._working(stored), _named(reviewer))
+        after = correcting.apply(self._changes(number, operands, changes))
+        return presented(proposal_of(stored), after, number)
+
+    def _changes(self, number: int, operands: Operands | None, others: Mapping[str, Any]) -> Changes:
+        changes = Changes(operands or {}, **others)
+        has_picks = any(isinstance(each, Fact) for each in changes.operands.values())
+        return replace(changes, is_named=has_picks and self.is_named(number))
 
     def is_named(self, number: int) -> bool:
         """Whether a picked cell will, by default, stand in for the old one in every answer.
@@ -121,7 +117,7 @@ class Review:
         It does if the question named line items and nothing else. Asked for "adjusted operating income", the
         row "Operating income" is the wrong answer, but is still right for its own label.
         """
-        asked = _proposal(self._numbered(number))
+        asked = proposal_of(self._numbered(number))
         link = self._linker().link(asked.question, asked.history)
         named = [term for measure in link.measures for term in terms(measure.formula)]
         return bool(named) and not link.leftover and all(term.key and not term.qualifiers for term in named)
@@ -136,14 +132,14 @@ class Review:
                 standing = standing[:-1] if each.action == "undo" else [*standing, each]
             if not standing:
                 raise InputError(f"Item {number} has no decision to undo.")
-            last = _decision(standing[-1])
+            last = decision_of(standing[-1])
             self._stored.withdraw(standing[-1])
             self._record(stored, "undo", reviewer, note, last.after, last.before)
         return self.item(number)
 
     def log(self, number: int | None = None) -> list[Decision]:
         """Every decision, or one item's, oldest first."""
-        return [_decision(each) for each in self._stored.log(number)]
+        return [decision_of(each) for each in self._stored.log(number)]
 
     def eval_set(self) -> bytes:
         """Approved and corrected answers, as JSON Lines for `tieout eval answers`."""
@@ -171,35 +167,11 @@ class Review:
                 stored = self._stored.numbered(self._put(answer))
         if stored is None:
             return answer
-        return presented(answer, worked(answer, _ruling(stored), self._library), stored.id)
+        return presented(answer, worked(answer, ruling_of(stored), self._library), stored.id)
 
     def refreshed(self, answers: Sequence[Answer]) -> list[Answer]:
         """Earlier answers, each marked if it has since been approved, or has gone stale."""
-        items = {each.key: each for each in self._stored.items()}
-        corrected = self._stored.corrected_cells()
-        return [self._refreshed(each, items.get(each.standing.key), corrected) for each in answers]
-
-    def marked(self, answer: Answer) -> Answer:
-        """For a result that never went through `ask`, such as a table's cell: stale if a figure has changed."""
-        cells = [self._library.cell_of(fact) for fact in answer.operands]
-        is_stale = any(map(self._has_changed, cells, answer.operands))
-        return replace(answer, standing=answer.standing._replace(is_stale=is_stale))
-
-    def _has_changed(self, cell: str | None, fact: Fact) -> bool:
-        now = self._library.fact_at(cell) if cell else None
-        return (now.value, now.quote) != (fact.value, fact.quote) if now else bool(fact.corrected_by)
-
-    def _refreshed(self, answer: Answer, stored: StoredItem | None, corrected: set[str]) -> Answer:
-        standing, ruling = answer.standing, stored and _ruling(stored)
-        is_stale = stamp(ruling) != standing.ruling or bool(standing.reviewer and not ruling)
-        for cell, fact in zip(standing.cells, answer.operands, strict=False):
-            is_stale |= bool(cell in corrected or fact.corrected_by) and self._has_changed(cell, fact)
-        standing = standing._replace(item=stored and stored.id, is_stale=is_stale)
-        is_as_seen = ruling and ruling.figures == tuple(fact.value for fact in answer.operands)
-        if ruling and is_as_seen and not is_stale and not standing.reviewer:
-            standing = standing._replace(state=ruling.state, reviewer=ruling.reviewer)
-            return signed_off(replace(answer, standing=standing))
-        return replace(answer, standing=standing)
+        return refreshed(answers, self._library)
 
     def _put(self, answer: Answer) -> int:
         sources = [*answer.standing.sources, *filter(None, answer.standing.cells)]
@@ -213,7 +185,7 @@ class Review:
             stored = self._unchanged(number, by, version)
             before = self._working(stored).ruling
             after = replace(before, state=state, reviewer=by, note=checked_text(note, "note"))
-            self._record(stored, action, by, note, _ruling(stored) or before, after)
+            self._record(stored, action, by, note, before, after)
         return self.item(number)
 
     def _record(
@@ -222,7 +194,9 @@ class Review:
         cells = [slot for slot in after.slots if isinstance(slot, str)]
         self._stored.rule(stored.id, None if after.state is State.OPEN else encode(after), cells)
         note = checked_text(note, "note")
-        return self._stored.append(stored.id, action, by, note, encode(before), encode(after))
+        return self._stored.append(
+            stored.id, action, by, note, encode(ruling_of(stored) or before), encode(after)
+        )
 
     def _numbered(self, number: int) -> StoredItem:
         stored = self._stored.numbered(number)
@@ -235,7 +209,8 @@ class Review:
     def _unchanged(self, number: int, reviewer: str, version: int | None) -> StoredItem:
         stored, log = self._numbered(number), self._stored.log(number)
         other = log[-1] if log and log[-1].reviewer != reviewer else None
-        if version == stored.version or (version is None and not other):
+        is_as_left = not other and stored.version == len(log) + 1
+        if version == stored.version or (version is None and is_as_left):
             return stored
         last = f" Its last decision was {other.reviewer}'s ({other.action})." if other else ""
         raise Conflict(
@@ -244,10 +219,10 @@ class Review:
         )
 
     def _working(self, stored: StoredItem) -> Working:
-        return worked(_proposal(stored), _ruling(stored), self._library)
+        return worked(proposal_of(stored), ruling_of(stored), self._library)
 
     def _item(self, stored: StoredItem) -> Item:
-        proposal, ruling = _proposal(stored), _ruling(stored)
+        proposal, ruling = proposal_of(stored), ruling_of(stored)
         working = worked(proposal, ruling, self._library)
         return Item(
             stored.id,
@@ -267,20 +242,3 @@ def _named(reviewer: str) -> str:
     if not (name := checked_text(reviewer, "reviewer's name")):
         raise InputError("A decision needs the reviewer's name.")
     return name
-
-
-def _has_picks(operands: Mapping[int, Fact | Number] | None) -> bool:
-    return any(isinstance(each, Fact) for each in (operands or {}).values())
-
-
-def _proposal(stored: StoredItem) -> Answer:
-    return msgspec.json.decode(stored.subject or "", type=Answer)
-
-
-def _ruling(stored: StoredItem) -> Ruling | None:
-    return msgspec.json.decode(stored.ruling, type=Ruling) if stored.ruling else None
-
-
-def _decision(stored: StoredDecision) -> Decision:
-    before, after = (msgspec.json.decode(each, type=Ruling) for each in (stored.before, stored.after))
-    return Decision(*stored[:4], datetime.fromisoformat(stored.at), stored.note, before, after)

@@ -13,15 +13,18 @@ from ...core.periods import Period, write_date
 from ...core.quantities import write_quantity
 from ...core.words import listed, squeeze
 from ...ingest.library import Library
-from ..answer import DOUBT, DOUBT_SEEN, MAX_CHARACTERS, Answer, Standing, State, Status, fitted
+from ...ingest.library.corrections import place
+from ..answer import DOUBT, DOUBT_SEEN, MAX_CHARACTERS, Answer, Standing, State, Status, fitted, refusal
 from .binding import bind, rebind, signed_like
-from .records import Ruling, Slot, encode
+from .records import Ruling, encode
 
 
 class Working(NamedTuple):
     ruling: Ruling
     operands: tuple[Fact, ...]
     is_stale: bool = False
+    stamp: str = ""
+    """The `stamp` of the ruling as it was stored."""
 
 
 def traced(answer: Answer, library: Library) -> Answer:
@@ -32,14 +35,17 @@ def traced(answer: Answer, library: Library) -> Answer:
     """
     cells = tuple(library.cell_of(fact) for fact in answer.operands)
     sources = tuple(dict.fromkeys(library.digest(each.document) for each in answer.citations))
-    grounds = (
-        [[cell or fact.quote for cell, fact in zip(cells, answer.operands, strict=True)], _shape(answer)]
-        if cells
-        else [sources, [each.quote for each in answer.citations] or answer.text, answer.verdict, answer.value]
-    )
+    if cells:
+        grounds = [
+            *(cell or fact.quote for cell, fact in zip(cells, answer.operands, strict=True)),
+            _shape(answer),
+        ]
+    elif sources:
+        grounds = [sources, [each.quote for each in answer.citations], answer.verdict, answer.value]
+    else:
+        grounds = [answer.text, answer.history, answer.documents]
     question = squeeze(answer.question).casefold().rstrip("?. ")
-    key = hashlib.sha256(encode([question, grounds]).encode()).hexdigest()
-    return replace(answer, standing=Standing(key, sources, cells))
+    return replace(answer, standing=Standing(_hashed([question, grounds]), sources, cells))
 
 
 def _shape(answer: Answer) -> list[object]:
@@ -64,23 +70,21 @@ def proposed(proposal: Answer) -> Ruling:
 
 
 def worked(proposal: Answer, ruling: Ruling | None, library: Library) -> Working:
-    decided = ruling or proposed(proposal)
-    base = decided
-    if not decided.is_own:
-        base = replace(proposed(proposal), state=decided.state, reviewer=decided.reviewer, note=decided.note)
-    found = [
-        library.fact_at(each) if isinstance(each, str) else proposal.operands[each] for each in base.slots
-    ]
+    offered = proposed(proposal)
+    decided = ruling or offered
+    plain = replace(offered, state=decided.state, reviewer=decided.reviewer, note=decided.note)
+    base = decided if decided.is_own else plain
+    known = dict(zip(offered.slots, proposal.operands, strict=True))
+    found = [(isinstance(slot, str) and library.fact_at(slot)) or known.get(slot) for slot in base.slots]
     operands = tuple(fact for fact in found if fact)
     if len(operands) < len(found):
-        return Working(replace(proposed(proposal), state=decided.state), proposal.operands, True)
+        return Working(plain, proposal.operands, True, stamp(ruling))
+    figures = tuple(fact.value for fact in operands)
     try:
-        current = with_figures(base, [fact.value for fact in operands])
+        current = with_figures(base, figures)
     except ProgramError:
-        current = replace(
-            base, value=None, verdict=None, program=None, figures=tuple(f.value for f in operands)
-        )
-    return Working(current, operands, current.figures != decided.figures)
+        current = replace(base, value=None, verdict=None, program=None, figures=figures)
+    return Working(current, operands, figures != decided.figures, stamp(ruling))
 
 
 def with_figures(ruling: Ruling, figures: Sequence[Decimal]) -> Ruling:
@@ -106,20 +110,16 @@ def with_program(ruling: Ruling, program: str) -> Ruling:
 
 def presented(proposal: Answer, working: Working, item: int) -> Answer:
     ruling = working.ruling
-    cells = tuple(_cell(slot) for slot in ruling.slots)
-    standing = proposal.standing._replace(
-        sources=tuple(dict.fromkeys([*proposal.standing.sources, *filter(None, cells)])),
-        cells=cells,
-        item=item,
-    )
+    cells = tuple(slot if isinstance(slot, str) else None for slot in ruling.slots)
+    sources = tuple(dict.fromkeys([*proposal.standing.sources, *(place(cell)[0] for cell in cells if cell)]))
+    standing = Standing(proposal.standing.key, sources, cells, item, ruling=working.stamp)
     answer = replace(_restated(proposal, working), standing=standing)
     if ruling.state is State.OPEN or working.is_stale:
         return answer
-    standing = standing._replace(state=ruling.state, reviewer=ruling.reviewer, ruling=stamp(ruling))
+    standing = standing._replace(state=ruling.state, reviewer=ruling.reviewer)
     if ruling.state is State.REJECTED:
         reason = f"{ruling.reviewer} rejected Tieout's answer to this question. {ruling.note}".strip()
-        refused = Answer(Status.REFUSED, fitted(reason, [], []), steps=proposal.steps)
-        return replace(refused, **proposal.asked, standing=standing._replace(cells=()))
+        return replace(refusal(reason), **proposal.asked, steps=proposal.steps, standing=standing)
     return signed_off(replace(answer, standing=standing))
 
 
@@ -136,24 +136,26 @@ def signed_off(answer: Answer) -> Answer:
 
 
 def stamp(ruling: Ruling | None) -> str:
-    """Differs between two rulings that give different answers."""
-    if ruling is None or ruling.state is State.OPEN:
-        return ""
-    if ruling.state is State.REJECTED:
+    """Differs between two rulings that make different answers of the same figures."""
+    if ruling and ruling.state is State.REJECTED:
         return ruling.state
-    own = replace(ruling, state=State.OPEN, reviewer=None, note="")
-    return hashlib.sha256(encode(own).encode()).hexdigest() if ruling.is_own else ""
+    if ruling is None or not ruling.is_own:
+        return ""
+    result = ruling.program or (ruling.value, ruling.verdict)
+    return _hashed([ruling.slots, ruling.unit, ruling.text, result])
 
 
-def _cell(slot: Slot) -> str | None:
-    return slot if isinstance(slot, str) else None
+def _hashed(parts: list[object]) -> str:
+    return hashlib.sha256(encode(parts).encode()).hexdigest()
 
 
 def _restated(proposal: Answer, working: Working) -> Answer:
     ruling, operands = working.ruling, working.operands
-    if replace(ruling, state=State.OPEN, is_own=False, reviewer=None, note="") == proposed(proposal):
-        if [fact.citation for fact in operands] == [fact.citation for fact in proposal.operands]:
-            return replace(proposal, operands=operands)
+    unsigned = replace(ruling, state=State.OPEN, is_own=False, reviewer=None, note="")
+    if unsigned == proposed(proposal) and _citations(proposal, operands) == _citations(
+        proposal, proposal.operands
+    ):
+        return replace(proposal, operands=operands)
     doubts = ["A figure has been corrected since this was last looked at."] * working.is_stale
     return replace(
         proposal,
@@ -164,6 +166,7 @@ def _restated(proposal: Answer, working: Working) -> Answer:
         verdict=ruling.verdict,
         program=ruling.program,
         operands=operands,
+        series=(),
         citations=_citations(proposal, operands),
     )
 

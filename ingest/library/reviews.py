@@ -68,7 +68,8 @@ class Reviews:
     def rule(self, item: int, ruling: str | None, sources: Iterable[str]) -> None:
         """Call it while `writing`."""
         self._register.run(
-            "UPDATE review_items SET ruling = ?, sources = sources || ' ' || ?, version = version + 1 WHERE id = ?",
+            "UPDATE review_items SET ruling = ?, sources = sources || ' ' || ?, "
+            "version = version + 1 WHERE id = ?",
             ruling, " ".join(sources), item,
         )  # fmt: skip
 
