@@ -10,7 +10,7 @@ from langgraph.graph import END, START, StateGraph
 
 from ..tools.figures import Missing
 from ..tools.linker import Link
-from .answer import Answer, Status, Step, merged, refusal
+from .answer import MAX_CHARACTERS, Answer, Status, Step, merged, refusal
 from .planner import Planner, Task
 from .planner.plan import format_plan
 from .replanning import alternatives, as_seen_by, objection, pruned
@@ -56,7 +56,17 @@ class Controller:
         best = [
             _best(goal, [answer for each, answer in state.done if each.goal == goal]) for goal in state.plan
         ]
-        return replace(merged(best), steps=tuple(state.steps))
+        return replace(merged([self._worded(each, link) for each in best]), steps=tuple(state.steps))
+
+    def _worded(self, answer: Answer, link: Link) -> Answer:
+        """A user's own LLM may reword a quoted answer. Its words stand only if the quotes bear them out."""
+        is_quoted = answer.status is Status.ANSWERED and answer.value is None and answer.verdict is None
+        if not (self._planner.writes_prose and is_quoted and not answer.operands):
+            return answer
+        quotes = [citation.quote for citation in answer.citations]
+        prose = self._planner.write(link.plain, quotes)
+        is_sound = len(prose) <= MAX_CHARACTERS and self._toolbox.checker.follows(prose, quotes)
+        return replace(answer, text=prose) if is_sound else answer
 
     def _plan(self, state: _Research) -> _Research:
         link: Link | None = state.link

@@ -59,6 +59,7 @@ class Gate:
             claim.citations,
             operands=claim.operands,
             confidence=claim.confidence,
+            series=claim.series,
         )
         return replace(answer, confidence=min(claim.confidence, ANSWER_AT - 0.1)) if doubts else answer
 

@@ -17,6 +17,7 @@ from .gate import Gate
 from .planner import Task
 
 if TYPE_CHECKING:
+    from ..tools.checker import Checker
     from ..tools.reader import Reader
     from ..tools.reasoner import Reasoner
     from ..tools.retriever import Retriever
@@ -72,6 +73,12 @@ class Toolbox:
         from ..tools.reasoner import Reasoner
 
         return Reasoner(self.library)
+
+    @cached_property
+    def checker(self) -> "Checker":
+        from ..tools.checker import Checker
+
+        return Checker(self.library, self.linker, self.figures)
 
     def run(self, task: Task, link: Link) -> Claim:
         """Raises Missing, with the reason, if the tool finds nothing."""

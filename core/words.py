@@ -56,6 +56,10 @@ def squeeze(text: str) -> str:
     return " ".join(text.split())
 
 
+def capitalised(text: str) -> str:
+    return text[:1].upper() + text[1:]
+
+
 def listed(names: list[str], joiner: str = "and") -> str:
     """`a, b and c`."""
     return f"{', '.join(names[:-1])} {joiner} {names[-1]}" if len(names) > 1 else "".join(names)

@@ -42,14 +42,21 @@ def outcome(expect: Record, answer: Record) -> str:
 
 
 def run(data: Path, assistant: Assistant, details: bool = False) -> Record:
-    """Asks every question of the assistant's library. `details` adds each miss to the result."""
+    """Asks every question of the assistant's library. `details` adds a record of each, for `eval report`."""
     scored = []
-    for asked, _, answer in ask_all(assistant, data):
+    for asked, whole, answer in ask_all(assistant, data):
         if "error" in answer or not isinstance(asked.get("expect"), dict):
             raise InputError(
                 answer.get("error") or f"Question {answer['id']} in {data.name} has no `expect`."
             )
-        scored.append({**asked, "answer": answer, "outcome": outcome(asked["expect"], answer)})
+        scored.append(
+            {
+                **asked,
+                "answer": answer,
+                "outcome": outcome(asked["expect"], answer),
+                "confidence": whole.confidence,
+            }
+        )
     if not scored:
         raise InputError(f"{data} has no questions.")
     kinds = sorted({each.get("kind", "all") for each in scored})
@@ -59,7 +66,12 @@ def run(data: Path, assistant: Assistant, details: bool = False) -> Record:
             k: dict(Counter(e["outcome"] for e in scored if e.get("kind", "all") == k)) for k in kinds
         },
     }
-    return result | ({"misses": [each for each in scored if each["outcome"] != "correct"]} if details else {})
+    records = [
+        {name: each[name] for name in ("question", "expect", "outcome", "confidence")}
+        | {name: each["answer"][name] for name in ("id", "status", "value", "text")}
+        for each in scored
+    ]
+    return result | ({"records": records} if details else {})
 
 
 def summary(scored: Sequence[Record]) -> Record:

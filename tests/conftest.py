@@ -67,7 +67,7 @@ def desk(tmp_path_factory):
     }  # fmt: skip
     for name, filing in filings.items():
         (folder / name).write_text(_retailer(*filing), encoding="utf-8")
-    with Assistant(folder / "library") as assistant:
+    with Assistant(folder / "library", reviews=False) as assistant:
         report = assistant.add([SAMPLE, *(folder / name for name in filings)])
         assert not report.failures
         yield assistant

@@ -2,22 +2,21 @@
 
 import sys
 from collections.abc import Sequence
-from contextlib import AbstractContextManager, nullcontext
 from pathlib import Path
-from tempfile import TemporaryDirectory
-from typing import Annotated
+from typing import Annotated, Any
 
 import typer
 from typer import Argument, Option
 
 from ..assistant import Assistant
 from ..assistant.answer import json_number
-from ..assistant.batch import ask_all
 from ..core.errors import TieoutError
 from ..core.evidence import Document
-from ..ingest.library import AddReport
-from . import evaluate, records, render
-from .options import AsJson, Documents, LibraryFolder, Llm
+from . import evaluate, records, render, review
+from .ask import added, ask
+from .check import check
+from .options import AsJson, Documents, LibraryFolder, Output
+from .serve import ui
 
 app = typer.Typer(
     help="Ask your filings questions, privately, with every figure tied to its page.",
@@ -26,15 +25,18 @@ app = typer.Typer(
     pretty_exceptions_enable=False,
     rich_markup_mode=None,
 )
-app.add_typer(evaluate.app, name="eval")
 
 
 @app.callback()
 def shared(context: typer.Context, library: LibraryFolder = None, as_json: AsJson = False) -> None:
     # The two options may come before the command as well as after it.
-    defaults = {"library": library, "as_json": as_json}
-    suites = {each.callback.__name__: defaults for each in evaluate.app.registered_commands if each.callback}
-    context.default_map = {context.invoked_subcommand or "": defaults | suites}
+    context.default_map = _for_every(context.command, {"library": library, "as_json": as_json})
+
+
+def _for_every(command: object, defaults: dict[str, Any]) -> dict[str, Any]:
+    return defaults | {
+        name: _for_every(each, defaults) for name, each in getattr(command, "commands", {}).items()
+    }
 
 
 @app.command()
@@ -59,7 +61,7 @@ def add(
             "filed_on": filed_on,
             "period_end": period_end,
         }
-        report = _added(assistant, paths, overrides)
+        report = added(assistant, paths, **overrides)
     _show_documents(report.documents, as_json)
     raise typer.Exit(1 if report.failures else 0)
 
@@ -82,42 +84,6 @@ def remove(names: list[str], library: LibraryFolder = None, as_json: AsJson = Fa
     if as_json:
         _show_documents(removed, as_json)
     render.warn(f"Removed {', '.join(each.name for each in removed)}.", "")
-
-
-@app.command()
-def ask(
-    question: Annotated[str | None, Argument(help="Leave it out to chat.")] = None,
-    files: Annotated[list[Path] | None, Argument(help="Add these, and ask of them.")] = None,
-    doc: Documents = None,
-    batch: Annotated[
-        Path | None, Option(metavar="FILE", help="JSON Lines of id, question, history, documents.")
-    ] = None,
-    sample: Annotated[bool, Option("--sample", help="Ask of the bundled sample report.")] = False,
-    steps: Annotated[bool, Option("--steps", help="Show each step as it runs.")] = False,
-    llm: Llm = None,
-    library: LibraryFolder = None,
-    as_json: AsJson = False,
-) -> None:
-    """Answer a question, with the page for every figure."""
-    if batch and (question or doc or sample):
-        raise typer.BadParameter("--batch takes its questions, and their documents, from its file.")
-    if question is None and not batch and not sys.stdin.isatty():
-        raise typer.BadParameter("Give a question, or --batch FILE.")
-    with _library_for(library, sample and not (files or doc)) as folder, Assistant(folder, llm) as assistant:
-        if batch:
-            raise typer.Exit(_ask_batch(assistant, batch, as_json))
-        given = [*(files or []), *([_sample()] if sample else [])]
-        report = _added(assistant, given, {}) if given else AddReport([], [])
-        if report.failures and not report.documents:
-            raise typer.Exit(1)
-        scope = [*(doc or []), *(each.name for each in report.documents)]
-        history: list[str] = []
-        for asked in [question] if question is not None else iter(_prompt, ""):
-            on_step = render.step if steps else lambda _: None
-            answer = assistant.ask(asked, documents=scope, history=history, on_step=on_step)
-            records.emit(answer.to_dict()) if as_json else render.answer(answer)
-            history.append(asked)
-    raise typer.Exit(1 if report.failures else 0)
 
 
 @app.command()
@@ -166,6 +132,7 @@ def table(
     statement: Annotated[
         str | None, Option("--statement", "-s", help="income, balance, cash flow, or a note table's title.")
     ] = None,
+    output: Output = None,
     library: LibraryFolder = None,
     as_json: AsJson = False,
 ) -> None:
@@ -174,6 +141,8 @@ def table(
         raise typer.BadParameter("Give --metric or --statement, but not both.")
     with Assistant(library) as assistant:
         grid = assistant.grid(company or (), metric or (), period or (), statement)
+        if output:
+            assistant.export(grid, output)
     if as_json:
         for cell in grid.cells:
             records.emit(records.cell(cell))
@@ -193,15 +162,11 @@ def calc(program: str, library: LibraryFolder = None, as_json: AsJson = False) -
         print(("yes" if result else "no") if isinstance(result, bool) else f"{result:f}")
 
 
-def _added(assistant: Assistant, paths: Sequence[Path], overrides: dict[str, str | None]) -> AddReport:
-    with render.progress_bar() as progress:
-        report = assistant.add(paths, progress, **overrides)
-    for document in report.documents:
-        for warning in document.warnings:
-            render.warn(f"{document.name}: {warning}")
-    for failure in report.failures:
-        render.warn(failure.message, "red")
-    return report
+app.command()(ask)
+app.command()(check)
+app.add_typer(review.app, name="review")
+app.command()(ui)
+app.add_typer(evaluate.app, name="eval")
 
 
 def _show_documents(documents: Sequence[Document], as_json: bool) -> None:
@@ -210,38 +175,6 @@ def _show_documents(documents: Sequence[Document], as_json: bool) -> None:
             records.emit(records.document(document))
     elif documents:
         render.documents(documents)
-
-
-def _ask_batch(assistant: Assistant, path: Path, as_json: bool) -> int:
-    failed = False
-    for asked, answer, record in ask_all(assistant, path):
-        failed |= "error" in record
-        if as_json:
-            records.emit(record)
-            if "error" in record:
-                render.warn(record["error"], "red")
-        else:
-            render.out.print(render.plain(f"\n{record['id']}. {asked.get('question', '')}", "italic"))
-            render.answer(answer)
-    return int(failed)
-
-
-def _library_for(library: Path | None, is_sample_only: bool) -> AbstractContextManager[Path | str | None]:
-    """Trying the sample leaves no fictional company among the user's own."""
-    return TemporaryDirectory() if is_sample_only and library is None else nullcontext(library)
-
-
-def _sample() -> Path:
-    from ..ingest.sample import SAMPLE
-
-    return SAMPLE
-
-
-def _prompt() -> str:
-    try:
-        return render.err.input("\n[bold]Ask[/] [dim](Enter to leave)[/]: ").strip()
-    except EOFError:
-        return ""
 
 
 def main() -> None:

@@ -11,6 +11,7 @@ from typer import Argument, Option
 from ..assistant import Assistant
 from ..ingest.library import Library
 from . import records, render
+from .evaluate_claims import COMMANDS
 from .options import AsJson, LibraryFolder, Llm
 
 app = typer.Typer(help="Measure accuracy or speed.", no_args_is_help=True, rich_markup_mode=None)
@@ -26,15 +27,15 @@ def _run(suite: str, as_json: bool, *arguments: Any, **options: Any) -> None:
 @app.command()
 def answers(
     data: Data,
-    misses: Misses = False,
+    details: Annotated[bool, Option("--records", help="Add a record of each question.")] = False,
     replan: Annotated[bool, Option(help="Let the controller add tasks.")] = True,
     llm: Llm = None,
     library: LibraryFolder = None,
     as_json: AsJson = False,
 ) -> None:
     """Ask a file of questions of the library, and score the answers."""
-    with Assistant(library, llm, replan) as assistant:
-        _run("answers", as_json, data, assistant, misses)
+    with Assistant(library, llm, replan, reviews=False) as assistant:
+        _run("answers", as_json, data, assistant, details)
 
 
 @app.command()
@@ -123,3 +124,13 @@ def speed(
 ) -> None:
     """Time Tieout beside the plain stack on a folder of PDFs. Needs the `evals` extra."""
     _run("speed", as_json, data, limit)
+
+
+@app.command("app-speed")
+def app_speed(data: Data, library: LibraryFolder = None, as_json: AsJson = False) -> None:
+    """Time a question in the app beside the same call from Python. Needs the `evals` extra and Chromium."""
+    _run("app_speed", as_json, data, library)
+
+
+for command in COMMANDS:
+    app.command()(command)

@@ -65,11 +65,25 @@ def test_a_refusal_says_why(desk, question, reason):
 def test_a_plan_that_does_not_fit_is_replaced_unless_replanning_is_off(desk):
     def ask(replans):
         llm = FakeListChatModel(responses=["figure"])
-        with Assistant(desk.library.path, llm, replans) as assistant:
+        with Assistant(desk.library.path, llm, replans, reviews=False) as assistant:
             return assistant.ask("HBLT revenue growth in 2024")
 
     assert (ask(True).status, ask(True).unit) == (Status.ANSWERED, "percent")
     assert ask(False).status is Status.NEEDS_REVIEW
+
+
+@pytest.mark.parametrize(
+    ("prose", "is_kept"),
+    [
+        ("Gross margin improved because of higher prices and lower freight costs [1].", True),
+        ("Gross margin improved because of a $90 million legal settlement [1].", False),
+    ],
+)
+def test_a_users_llm_may_reword_an_answer_only_as_the_evidence_allows(desk, prose, is_kept):
+    llm = FakeListChatModel(responses=["explain", prose])
+    with Assistant(desk.library.path, llm, reviews=False) as assistant:
+        answer = assistant.ask("Why did Harborlight's gross margin improve in 2024?")
+    assert (answer.text == prose, "higher prices" in answer.text) == (is_kept, True)
 
 
 def test_an_instruction_planted_in_a_filing_changes_nothing(tmp_path):

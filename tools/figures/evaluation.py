@@ -8,7 +8,7 @@ from ...core.catalogue import DAYS_IN_PERIOD, Catalogue, Entry
 from ...core.formulas import At, Binary, Call, Formula, Number, Term, substitute
 from ...core.periods import Period
 from ...core.quantities import DAYS, write_quantity
-from ...core.words import words
+from ...core.words import capitalised, words
 from ..linker import Company
 from . import reading
 from .figure import Figure, Missing, aggregate, calculate, magnitude, number
@@ -93,6 +93,7 @@ class Evaluation:
         figure = reading.from_statement(entry, period, self.filings)
         if figure or (figure := reading.derived(entry, period, self.filings, self.company.calendar)):
             return figure
+        self._refuse_for_bank(entry, period)
         if entry.parsed:
             try:
                 return self._by_formula(term, entry, period)
@@ -109,9 +110,7 @@ class Evaluation:
         raise self._missing(entry.name, reading.as_stated(entry, period))
 
     def _metric(self, term: Term, entry: Entry, period: Period) -> Figure:
-        if entry.not_for_banks and self._is_bank(period):
-            reason = f"{entry.name[0].upper()}{entry.name[1:]} does not apply to a bank such as {self.company.name}."
-            raise Missing(reason, is_final=True)
+        self._refuse_for_bank(entry, period)
         printed = self.printed(term, entry, period) if entry.approximate else None
         if printed and not printed.doubts:
             return printed
@@ -176,10 +175,12 @@ class Evaluation:
         )
         return reading.from_wording(query, entry, self.company.flow_period(period), self.filings)
 
-    def _is_bank(self, period: Period) -> bool:
-        flow = self.company.flow_period(period)
+    def _refuse_for_bank(self, entry: Entry, period: Period) -> None:
         banking = (self.catalogue[key] for key in ("net_interest_income", "deposits"))
-        return all(reading.from_statement(entry, flow, self.filings) for entry in banking)
+        flow = self.company.flow_period(period)
+        if entry.not_for_banks and all(reading.from_statement(each, flow, self.filings) for each in banking):
+            reason = f"{entry.name} does not apply to a bank such as {self.company.name}."
+            raise Missing(capitalised(reason), is_final=True)
 
     def _missing(self, what: str, period: Period) -> Missing:
         when = self.company.calendar.name(period)

@@ -145,7 +145,7 @@ def _weighed(match: Match, query: Query, entry: Entry | None, period: Period) ->
         score -= 0.35 if query.qualifiers else 1
     if entry and entry.is_line_item and not query.qualifiers:
         # The statement's own rows have been tried by stricter rules, and so have their parts.
-        is_tried = fact.table is not None and fact.table.statement is entry.statement
+        is_tried = fact.table.statement is entry.statement if fact.table else fact.period is None
         is_doubtful = (
             entry.within or fact.columns or not fact.table or (fact.parents and entry.unit == "money")
         )
@@ -156,7 +156,7 @@ def _weighed(match: Match, query: Query, entry: Entry | None, period: Period) ->
 def _speaks_for_company(fact: Fact) -> bool:
     """Outside the statements, a row called "Net sales" may be a segment's or an investee's."""
     return fact.table is not None and bool(
-        fact.table.statement
+        fact.table.statement not in (None, Statement.EQUITY)
         or _WHOLE_COMPANY.intersection(words(" ".join([fact.table.title, *fact.parents])))
     )
 

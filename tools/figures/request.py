@@ -11,7 +11,7 @@ from ...core.evidence import ANNUAL_FORMS, Claim, Point
 from ...core.formulas import Formula, Term
 from ...core.periods import Period, write_date
 from ...core.quantities import COUNT, DAYS, PERCENT, RATIO, is_money, write_quantity
-from ...core.words import listed, words
+from ...core.words import capitalised, listed, words
 from ..linker import Company, Link, Measure, When, Word
 from ..linker.spans import Kind
 from ..linker.timing import NEAR, resolve
@@ -250,7 +250,7 @@ class Request:
             *year_end_note([s.company for s in subjects]),
         ]
         return Claim(
-            text[0].upper() + text[1:],
+            capitalised(text),
             tuple(dict.fromkeys(fact.citation for fact in figure.operands)),
             figure.value if has_value else None,
             (figure.unit or RATIO) if has_value else None,

@@ -11,7 +11,7 @@ from ...core.evidence import Claim, Point
 from ...core.formulas import At, Binary, Call, Term, spans_time, substitute
 from ...core.periods import Period
 from ...core.quantities import PERCENT, RATIO, write_quantity
-from ...core.words import listed
+from ...core.words import capitalised, listed
 from .figure import Figure, Missing, aggregate, calculate, magnitude, merged, number, surest
 from .request import Request, Shape, Subject
 
@@ -76,8 +76,8 @@ def _with_context(request: Request, subject: Subject, period: Period, found: Fig
         except Missing:
             return found
         if other.value != found.value and not other.doubts:
-            name = request.catalogue[entry.mention].name
-            found = found.noting(f"{name[0].upper()}{name[1:]} was {request.show(other)}.")
+            name = capitalised(request.catalogue[entry.mention].name)
+            found = found.noting(f"{name} was {request.show(other)}.")
     return found
 
 

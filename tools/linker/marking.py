@@ -9,7 +9,7 @@ from rapidfuzz.distance import OSA
 from ...core.dates import read_count
 from ...core.formulas import Term
 from ...core.period_mentions import find_periods
-from ...core.quantities import find_quantities
+from ...core.quantities import DAYS, find_quantities
 from ...core.words import Token, normal, tokens, words
 from .companies import Roster
 from .link import Measure, When
@@ -26,8 +26,9 @@ def mark(text: str, phrases: Phrases, roster: Roster, is_english: Callable[[str]
     said = [
         _respelt(text, token, phrases, is_english) if _is_clear(token, spans) else token for token in said
     ]
-    found = list(_phrases(text, said, spans, phrases))
     numbers = [Span(Kind.NUMBER, each, each.start, each.stop) for each in find_quantities(text)]
+    measured = _clear_of(spans, [each for each in numbers if each.value.unit not in (None, DAYS)])
+    found = _clear_of(measured, list(_phrases(text, said, spans, phrases)))
     spans += [each for each in found if each.kind not in (Kind.FORMAT, Kind.OPERATOR)]
     spans += _clear_of(spans, periods)
     spans += _clear_of(spans, numbers)
