@@ -19,6 +19,7 @@ from .sentence import Form, Sentence
 from .shortlist import Candidate, Search
 from .timing import Fit, fit
 from .wording import (
+    ADJUSTING,
     CAUSE,
     CENTRAL,
     CONTINUES,
@@ -80,6 +81,9 @@ def explain(search: Search, limit: int) -> Claim | None:
     opening = best.sentences[0]
     # A list item that names its own subject needs no introduction, which would be about another.
     sentences = _with_sublist(opening) if opening.lead else with_items(best.sentences)
+    if ADJUSTING.match(opening.text) and opening.before and opening.before.form is Form.PROSE:
+        # What is left out is a cause too, and the sentence before says what it was.
+        sentences.insert(0, opening.before)
     return claim(quote([*sentences, *_rows_after(sentences[-1])], limit), _objections(search, best))
 
 
@@ -217,7 +221,7 @@ def _is_unrealised(sentence: Sentence) -> bool:
 def _is_contrary(search: Search, told: list[Sentence]) -> bool:
     said = next(filter(None, (direction(statement(each.text)) for each in told)), 0)
     is_flipped = ("loss" in stems(subject(told[0].text))) != ("loss" in stems(search.question.text))
-    return not is_flipped and said * direction(search.question.text) < 0
+    return not (is_flipped or ADJUSTING.match(told[0].text)) and said * direction(search.question.text) < 0
 
 
 def _objections(search: Search, account: _Account) -> Iterator[Objection]:

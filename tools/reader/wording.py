@@ -87,6 +87,7 @@ SYNONYMS = [phrases(group) for group in _TABLE["synonyms"]["groups"]]
 CAUSE, CONTINUES, POINTER = _finder("cause"), _finder("anaphora", "continues"), _finder("pointer")
 UP, MOVEMENT, DIRECTED = _finder("up"), _finder("up", "down", "changed", "change"), _finder("up", "down")
 MOVED = _finder("up", "down", "changed")
+ADJUSTING = _finder("adjusting")
 PREDICATE = _finder("up", "down", "changed", "change", "verb")
 HYPOTHETICAL, FORWARD = _finder("hypothetical"), _finder("forward", "expecting")
 EXPECTING = _finder("expecting")
