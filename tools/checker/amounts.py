@@ -32,6 +32,7 @@ class Amount(NamedTuple):
     hedge: str = ""
     is_points: bool = False
     is_multiple: bool = False
+    is_signed: bool = False
 
     def takes(self, unit: str | None) -> bool:
         """Whether a figure in this unit could be meant. A per-share amount is often written as plain money."""
@@ -80,6 +81,7 @@ def read_amount(quantity: Quantity, text: str, said: Sequence[Token]) -> Amount:
     )
     typed = text[quantity.start : quantity.stop].lower()
     amount = amount._replace(is_points=quantity.unit == PERCENT and ("point" in words(typed) or "bp" in typed))
+    amount = amount._replace(is_signed=quantity.value < 0 or text[: quantity.start].endswith("+"))
     after = [token for token in said if token.start >= quantity.stop]
     unit, count = UNITS.opening(after)
     if count and (is_money(amount.unit) if unit == "per_share" else amount.unit is None):

@@ -1,0 +1,124 @@
+"""Holds one assertion against the figures that one reading gives."""
+
+from collections.abc import Sequence
+from decimal import Decimal
+from typing import NamedTuple
+
+from ...core.catalogue import Entry
+from ...core.periods import Period
+from ...core.quantities import PERCENT, RATIO, is_money
+from ...core.words import words
+from ..figures import Figure, Missing
+from ..figures.figure import calculate, merged, number
+from ..figures.values import relative_change
+from .amounts import Amount, Fit, last_digit
+from .assertions import Assertion, Role
+from .pieces import Part
+from .wording import NEGATIVE
+
+_FLAT, _MOVED = Decimal("0.015"), Decimal("0.05")
+_ROUNDED_MARGINS = Decimal("0.1")
+"""A change in points is often taken between two percentages that were each rounded to a tenth."""
+_DAYS_IN_QUARTER = 91.3
+
+
+class Outcome(NamedTuple):
+    fit: Fit
+    figure: Figure
+    """What the asserted figure should be."""
+    levels: Sequence[Figure]
+
+
+def judge(assertion: Assertion, levels: Sequence[Figure], periods: Sequence[Period], entry: Entry | None) -> Outcome:
+    """`levels` is the one figure asserted, or the base and then the figure compared with it."""
+    amount = assertion.amount
+    if assertion.role is Role.LEVEL and amount:
+        figure = levels[0].in_unit(amount.unit or (PERCENT if amount.value > 5 and assertion.whole else None))
+        fit = _fit(amount, figure)
+        return Outcome(fit if _has_sign(assertion, amount, figure, entry) else Fit.WRONG, figure, levels)
+    earlier, later = levels
+    if earlier.unit != later.unit:
+        raise Missing("The two figures are in different units.")
+    heading = _heading(assertion, earlier, later, entry)
+    if amount is None:
+        return Outcome(heading, calculate("-", later, earlier), levels)
+    sizes = _sizes(assertion, amount, earlier, later, periods)
+    slack = _ROUNDED_MARGINS if later.unit == PERCENT and later.steps and amount.step < 1 else Decimal(0)
+    fits = [amount.fit(each.value, slack) if amount.takes(each.unit) else _fit(amount, each) for each in sizes]
+    best = fits.index(max(fits))
+    if fits[best] is Fit.WRONG and amount.fit(sizes[0].value, _rounding(sizes[0], earlier, later)) is Fit.RIGHT:
+        fits[best] = Fit.CLOSE
+    return Outcome(min(fits[best], heading), sizes[best], levels)
+
+
+def _fit(amount: Amount, figure: Figure) -> Fit:
+    if amount.unit is None and figure.unit == PERCENT:
+        return max(amount.fit(figure.value), amount.fit(figure.value / 100))
+    if not amount.takes(figure.unit or RATIO):
+        if is_money(amount.unit) and is_money(figure.unit):
+            return Fit.WRONG if amount.fit(figure.value) else Fit.CLOSE
+        raise Missing(f"The figure found is in {figure.unit}, which is not the unit of the claim.")
+    is_bare = amount.unit is None and is_money(figure.unit) and amount.step <= 1
+    fit = max(amount.fit(figure.value.scaleb(-scale)) for scale in ((0, 3, 6, 9) if is_bare else (0,)))
+    is_finer = fit is Fit.WRONG and not figure.steps and amount.fit(figure.value, _precision(figure) / 2) is Fit.RIGHT
+    return Fit.CLOSE if is_finer else fit
+
+
+def _precision(figure: Figure) -> Decimal:
+    return max((last_digit(each.value.scaleb(-each.scale).normalize() if each.value % 1 or each.scale else Decimal(1), each.scale).min(Decimal(1).scaleb(each.scale)) for each in figure.operands), default=Decimal(0))
+
+
+def _rounding(size: Figure, earlier: Figure, later: Figure) -> Decimal:
+    """How far the rounding of two printed figures can move the change between them."""
+    if earlier.steps or later.steps:
+        return Decimal(0)
+    step = max(_precision(earlier), _precision(later))
+    return step if size.unit == later.unit or not earlier.value else 100 * step / abs(earlier.value)
+
+
+def _has_sign(assertion: Assertion, amount: Amount, figure: Figure, entry: Entry | None) -> bool:
+    """Filings print costs and outflows either way round, so only a known measure's sign can be wrong."""
+    if entry is None or entry.sign == "cost" or not figure.value or not NEGATIVE.isdisjoint(words(entry.name)):
+        return amount.value >= 0 or figure.value <= 0
+    is_negative = assertion.is_negative or amount.value < 0
+    return is_negative == (figure.value < 0) or (entry.sign == "tax" and not is_negative and figure.value > 0)
+
+
+def _heading(assertion: Assertion, earlier: Figure, later: Figure, entry: Entry | None) -> Fit:
+    """Whether the figure moved the way the claim says."""
+    direction, change = assertion.direction, later.value - earlier.value
+    if direction is None:
+        return Fit.RIGHT
+    if direction is Part.FLAT:
+        size = abs(change) / (abs(earlier.value) or 1)
+        return Fit.RIGHT if size <= _FLAT else Fit.CLOSE if size <= _MOVED else Fit.WRONG
+    if direction in (Part.BETTER, Part.WORSE):
+        if entry is None:
+            return Fit.CLOSE
+        rises = (direction is Part.BETTER) != entry.lower_is_better
+    else:
+        rises = direction in (Part.UP, Part.ABOVE)
+        if max(earlier.value, later.value) <= 0 and (assertion.is_negative or entry is None or entry.sign == "cost"):
+            change = -change  # A loss that widens, or a cost printed in brackets, grows in size.
+    return Fit.RIGHT if change and (change > 0) == rises else Fit.WRONG
+
+
+def _sizes(assertion: Assertion, amount: Amount, earlier: Figure, later: Figure, periods: Sequence[Period]) -> list[Figure]:
+    """What the size of the change could be said to be, the usual meaning first."""
+    if assertion.role is Role.COMPOUND:
+        years = Decimal(round((periods[1].end - periods[0].end).days / _DAYS_IN_QUARTER)) / 4
+        if min(earlier.value, later.value) <= 0 or not years:
+            raise Missing("A compound rate has no meaning for these figures.")
+        factor = calculate("^", calculate("/", later, earlier), number(1 / years))
+        return [calculate("-", factor, number(1)).in_unit(PERCENT)]
+    difference = calculate("-", later, earlier)
+    if amount.unit == RATIO and (amount.is_multiple or later.unit != RATIO):
+        return [calculate("/", later, earlier)]
+    if amount.unit != PERCENT or amount.is_points:
+        return [difference]
+    growth = relative_change(earlier, later)
+    return [difference, growth] if later.unit == PERCENT else [growth]
+
+
+def evidence(outcome: Outcome) -> Figure:
+    return merged([outcome.figure, *outcome.levels])
