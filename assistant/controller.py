@@ -1,5 +1,6 @@
 """The loop: plan, run the next task, check its result, and add tasks until the question is settled."""
 
+import re
 import time
 from collections.abc import Callable
 from dataclasses import dataclass, field, replace
@@ -18,6 +19,7 @@ from .toolbox import FIGURE_TOOLS, Toolbox
 
 MAX_STEPS = 8
 MAX_SECONDS = 60
+_MARKS = re.compile(r"\s*\[\d+\]")
 
 
 class _Pending(NamedTuple):
@@ -65,7 +67,9 @@ class Controller:
             return answer
         quotes = [citation.quote for citation in answer.citations]
         prose = self._planner.write(link.plain, quotes)
-        is_sound = len(prose) <= MAX_CHARACTERS and self._toolbox.checker.follows(prose, quotes)
+        is_sound = len(prose) <= MAX_CHARACTERS and self._toolbox.checker.follows(
+            _MARKS.sub("", prose), quotes
+        )
         return replace(answer, text=prose) if is_sound else answer
 
     def _plan(self, state: _Research) -> _Research:

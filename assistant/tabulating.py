@@ -7,14 +7,19 @@ from ..core.errors import InputError
 from ..core.formulas import Term
 from ..core.periods import Period
 from ..core.words import listed
-from ..tools.figures import Missing, values
+from ..tools.figures import Missing, movements, values
 from ..tools.figures.grid import Cell, Grid, peer_warnings, stitched
-from ..tools.figures.request import Subject
+from ..tools.figures.request import USUAL_YEARS, Subject
 from ..tools.linker import Company, Link, Measure, When
 from .answer import Status, refusal
 from .toolbox import Toolbox
 
-_SHAPES = {"growth": values.growth, "change": values.change, "cagr": values.cagr, "average": values.average}
+_SHAPES = {
+    "growth": movements.growth,
+    "change": movements.change,
+    "cagr": movements.cagr,
+    "average": values.average,
+}
 
 
 def tabulate(
@@ -48,7 +53,7 @@ def _company(toolbox: Toolbox, name: str) -> Company:
 
 def _periods(toolbox: Toolbox, company: Company, texts: Sequence[str]) -> list[Period]:
     found: list[Period] = []
-    for text in texts or [f"last {values.USUAL_YEARS} years"]:
+    for text in texts or [f"last {USUAL_YEARS} years"]:
         link = toolbox.linker.link(text)
         if link.leftover or not (link.periods or link.years):
             raise InputError(f"{text!r} is not a period. Write FY2023, Q2 2024, 2021-2023 or TTM.")

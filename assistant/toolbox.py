@@ -9,7 +9,17 @@ from typing import TYPE_CHECKING
 from ..core.evidence import Claim, Passage
 from ..core.words import listed
 from ..ingest.library import Library
-from ..tools.figures import Figures, Missing, Request, ranking, values, verdicts
+from ..tools.figures import (
+    Figures,
+    Missing,
+    Request,
+    contrasts,
+    judgements,
+    movements,
+    ranking,
+    values,
+    verdicts,
+)
 from ..tools.linker import Company, Link, Linker
 from ..tools.linker.timing import resolve
 from .answer import MAX_CHARACTERS
@@ -29,15 +39,15 @@ _OFTEN = 5
 
 FIGURE_TOOLS: dict[str, Callable[..., Claim]] = {
     "figure": values.figure,
-    "change": values.change,
-    "growth": values.growth,
-    "cagr": values.cagr,
+    "change": movements.change,
+    "growth": movements.growth,
+    "cagr": movements.cagr,
     "average": values.average,
     "total": values.total,
-    "share": lambda request, *options: values.share(request, is_reversed=bool(options)),
-    "gap": values.gap,
+    "share": contrasts.share,
+    "gap": contrasts.gap,
     "compare": verdicts.compare,
-    "judge": verdicts.judge,
+    "judge": judgements.judge,
     "rank": ranking.rank,
 }
 _DECLINED = {
@@ -66,7 +76,7 @@ class Toolbox:
     def reader(self) -> "Reader":
         from ..tools.reader import Reader
 
-        return Reader(self.library)
+        return Reader(self.library, self.linker)
 
     @cached_property
     def reasoner(self) -> "Reasoner":
@@ -138,7 +148,7 @@ class Toolbox:
         """The computed change, if it can be had for certain, and then management's account of it."""
         try:
             named = replace(link, leftover=tuple(word for word in link.leftover if word.narrows))
-            moved = values.change(self.request(named)) if len(link.measures) == 1 else None
+            moved = movements.change(self.request(named)) if len(link.measures) == 1 else None
         except Missing:
             moved = None
         if moved is None or moved.doubts or moved.value is None or moved.confidence < 0.8:

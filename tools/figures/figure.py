@@ -33,6 +33,7 @@ class Figure:
     confidence: float = 1.0
     notes: tuple[str, ...] = ()
     doubts: tuple[str, ...] = ()
+    is_restated: bool = False
 
     @classmethod
     def of(cls, fact: Fact, value: Decimal | None = None, confidence: float = 1.0) -> "Figure":
@@ -113,6 +114,11 @@ def aggregate(operation: str, figures: Sequence[Figure]) -> Figure:
 
 def magnitude(figure: Figure) -> Figure:
     return apply("multiply", [figure, number(-1)], figure.unit) if figure.value < 0 else figure
+
+
+def relative_change(earlier: Figure, later: Figure) -> Figure:
+    growth = calculate("/", calculate("-", later, earlier), magnitude(earlier)).in_unit(PERCENT)
+    return growth.noting("The base is negative; growth is on its size.") if earlier.value < 0 else growth
 
 
 def surest(attempts: Iterable[Callable[[], Figure]]) -> Figure:

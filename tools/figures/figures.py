@@ -1,6 +1,7 @@
 """Any formula for any company and period, from the filings that have the most authority for it."""
 
 from collections.abc import Sequence
+from dataclasses import replace
 from datetime import date, timedelta
 from functools import lru_cache
 
@@ -140,7 +141,9 @@ def _restated_or_original(found: Sequence[tuple[Document, Figure]], wants_origin
     if [fact.label.lower() for fact in first.operands] != [fact.label.lower() for fact in latest.operands]:
         if min(first.confidence, latest.confidence) < 0.9:
             return first
-    return latest.noting(f"As restated; {first_document.name} first reported {_said(first)}.")
+    return replace(latest, is_restated=True).noting(
+        f"As restated; {first_document.name} first reported {_said(first)}."
+    )
 
 
 def _is_unchanged(first: Figure, latest: Figure) -> bool:

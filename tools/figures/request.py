@@ -22,6 +22,7 @@ from .reading import describe
 from .wording import is_idle
 
 MOST_FIGURES = 60
+USUAL_YEARS = 3
 _BETWEEN_SIDES = ("and", "or", ",", "than", "vs", "versus", "against", "compared")
 _GUESSED = 0.65
 _SURE_GUESS = 0.8
@@ -207,15 +208,22 @@ class Request:
         own = entry.name if entry else subject.measure.text if subject.measure else ""
         return " ".join([*said, own if len(own) < 60 else "result"]).strip()
 
-    def when(self, subject: Subject, period: Period, figure: Figure | None = None) -> str:
+    def when(
+        self, subject: Subject, period: Period, figure: Figure | None = None, is_brief: bool = False
+    ) -> str:
         """`for FY2023 (ended May 31, 2023)` or `at May 31, 2023`, with the dates that the filing prints."""
         printed = [fact.period for fact in figure.operands if fact.period] if figure else []
         end = next((each.end for each in printed if abs(each.end - period.end) < NEAR), period.end)
         if printed and all(each.start is None for each in printed):
             return f"at {write_date(end)}"
         name = subject.company.calendar.name(subject.company.flow_period(period))
-        is_plain = subject.company.calendar.month == 12 or "ended" in name
+        is_plain = is_brief or subject.company.calendar.month == 12 or "ended" in name
         return f"for {name}" if is_plain else f"for {name} (ended {write_date(end)})"
+
+    def statement(self, subject: Subject, period: Period, figure: Figure, by: str = "") -> str:
+        """As in "Acme's revenue growth was 4% for FY2024"."""
+        name = f"{subject.company.owner} {self.name(subject, figure)} {by}".strip()
+        return f"{name} was {self.show(figure)} {self.when(subject, period, figure, is_brief=True)}"
 
     def show(self, figure: Figure) -> str:
         scale = next((int(each) for each in sorted(self.link.formats) if each.isdigit()), None)

@@ -1,5 +1,6 @@
 """What-ifs: the user's own numbers, put in place of reported ones."""
 
+from decimal import Decimal
 from itertools import pairwise
 
 from ...core import formulas
@@ -14,7 +15,9 @@ _SUPPOSING = ("at", "if", "assuming", "assume", "suppose", "with")
 def assume(composed: Composition, catalogue: Catalogue) -> None:
     """Take "at a 25% tax rate", "if capex were $2 billion" or "a 360-day year" as a definition."""
     spans = composed.spans
-    composed.definitions |= {DAYS_IN_PERIOD: Number(span.value) for span in spans if span.kind is Kind.DAYS}
+    composed.definitions |= {
+        DAYS_IN_PERIOD: Number(Decimal(span.value)) for span in spans if span.kind is Kind.DAYS
+    }
     if sum(span.kind is Kind.MEASURE for span in spans) < 2:
         return
     for pair in pairwise(span for span in spans if span.kind is not Kind.FILLER):

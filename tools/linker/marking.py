@@ -6,15 +6,15 @@ from collections.abc import Callable, Iterator, Sequence
 from rapidfuzz import process
 from rapidfuzz.distance import OSA
 
-from ...core.dates import read_count
 from ...core.formulas import Term
 from ...core.period_mentions import find_periods
 from ...core.quantities import DAYS, find_quantities
-from ...core.words import Token, normal, tokens, words
+from ...core.words import Token, normal, tokens
 from .companies import Roster
 from .link import Measure, When
+from .neighbours import in_context
 from .spans import Kind, Span
-from .vocabulary import ABBREVIATIONS, FILLER, MODIFYING, PLURAL_ONLY, SOFT, Meaning, Phrases
+from .vocabulary import ABBREVIATIONS, FILLER, PLURAL_ONLY, SOFT, Meaning, Phrases
 
 
 def mark(text: str, phrases: Phrases, roster: Roster, is_english: Callable[[str], bool]) -> list[Span]:
@@ -36,7 +36,7 @@ def mark(text: str, phrases: Phrases, roster: Roster, is_english: Callable[[str]
     spans += [
         _single(token) for token in said if _is_clear(token, spans) and not _ends_abbreviation(text, token)
     ]
-    return list(_with_counts(text, sorted(spans, key=lambda span: span.start)))
+    return list(in_context(text, sorted(spans, key=lambda span: span.start)))
 
 
 def _is_clear(span: Span | Token, taken: Sequence[Span]) -> bool:
@@ -112,57 +112,3 @@ def _longest(text: str, said: Sequence[Token], phrases: Phrases) -> tuple[int, M
 
 def _joins_words(text: str, hyphen: Token) -> bool:
     return text[hyphen.start - 1 : hyphen.start].isalnum() and text[hyphen.stop : hyphen.stop + 1].isalnum()
-
-
-def _with_counts(text: str, spans: Sequence[Span]) -> Iterator[Span]:
-    """Joins a count to what it counts: "two decimal places", "3-year"."""
-    at = 0
-    while at < len(spans):
-        span = spans[at]
-        count = read_count(text[span.start : span.stop])
-        after = at + 1 + (at + 2 < len(spans) and spans[at + 1].value == "-")
-        counted = spans[after] if count is not None and after < len(spans) else None
-        if counted and counted.kind is Kind.ROUNDING:
-            span, at = Span(Kind.ROUNDING, count, span.start, counted.stop), after
-        elif counted and counted.value in ("year", "yr", "yrs") and count and count < 30:
-            span, at = Span(Kind.YEARS, count, span.start, counted.stop), after
-        elif (
-            counted and span.kind is Kind.NUMBER and counted.value == "day" and 360 <= span.value.value <= 366
-        ):
-            span, at = Span(Kind.DAYS, span.value.value, span.start, counted.stop), after
-        elif span.kind is Kind.ROUNDING or (
-            span.kind is Kind.NUMBER and at and spans[at - 1].value == "nearest"
-        ):
-            span = span.turned(Kind.FILLER)
-        elif span.is_a(Kind.CUE, "gap") and after < len(spans) and spans[after].kind is Kind.WORD:
-            said = words(text[span.start : span.stop])
-            span = span if "than" in words(text) or len(said) > 1 else span.turned(Kind.WORD, said[0])
-        elif span.kind is Kind.FILLER and _is_part_of_name(text, span, spans[at - 1] if at else None):
-            span = span.turned(Kind.WORD, span.value)
-        elif span.kind is Kind.FILLER and span.value in MODIFYING and after < len(spans):
-            is_modifier = spans[after].kind in (Kind.MEASURE, Kind.WORD) and not _is_verb(span, spans[after])
-            span = span.turned(Kind.WORD, span.value) if is_modifier else span
-        yield span
-        at += 1
-
-
-def _is_part_of_name(text: str, span: Span, before: Span | None) -> bool:
-    """The "States" of "United States", and "US", are no filler."""
-    typed = text[span.start : span.stop]
-    follows_name = before is not None and before.kind is Kind.WORD and text[before.start].isupper()
-    return (typed.istitle() and follows_name and span.value not in SOFT) or (
-        span.value == "us" and typed != "us"
-    )
-
-
-def _is_verb(span: Span, following: Span) -> bool:
-    """As in "has it paid dividends" or "did it book goodwill"."""
-    return following.kind is Kind.MEASURE and span.value in (
-        "paid",
-        "book",
-        "held",
-        "delivered",
-        "carrying",
-        "us",
-        "right",
-    )

@@ -20,6 +20,7 @@ def _word_set(text: str) -> frozenset[str]:
 SOFT = _word_set(_TABLE["soft"])
 FILLER = _word_set(_TABLE["filler"]) | SOFT
 MODIFYING = _word_set(_TABLE["modifying"])
+MODIFYING_WORDS_ONLY = _word_set(_TABLE["modifying_words_only"])
 ROLE_PLAY = [words(phrase) for pattern in _TABLE["role_play"] for phrase in spellings(pattern)]
 ACTIVITIES: dict[str, str] = _TABLE["activities"]
 AUXILIARIES = _word_set(_TABLE["auxiliaries"])

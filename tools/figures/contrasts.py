@@ -1,0 +1,93 @@
+"""One thing against another: a share of a whole, or the gap between two companies, segments or measures."""
+
+from collections.abc import Sequence
+from dataclasses import replace
+from functools import partial
+
+from ...core.evidence import Claim
+from ...core.formulas import Binary, Formula, Term, substitute
+from ...core.periods import Period
+from ...core.quantities import PERCENT, RATIO
+from . import movements, values
+from .figure import Figure, Missing, calculate, relative_change, surest
+from .request import Request, Subject
+
+
+def share(request: Request, order: str = "") -> Claim:
+    """`order` is `reverse` if the question names the whole first."""
+    subjects, link = request.subjects(), request.link
+    period = request.periods(subjects[0])[-1]
+    earlier = link.earlier.measures if link.earlier else ()
+    if len(subjects) == 1 and earlier and earlier != link.measures:
+        subjects.insert(0, replace(subjects[0], measure=earlier[0]))
+    if len(subjects) == 2:
+        part, whole = subjects[::-1] if order else subjects
+        result = calculate("/", request.level(part, period), request.level(whole, request.periods(whole)[-1]))
+        name = request.name(part)
+    elif len(subjects) == 1 and subjects[0].qualifiers and request.entry(subjects[0]):
+        part, whole = subjects[0], replace(subjects[0], qualifiers=())
+        result, name = share_of_whole(request, part, period), request.name(replace(part, measure=None))
+    else:
+        return values.figure(request)
+    is_multiple = "times" in link.markers or (RATIO in link.formats and PERCENT not in link.formats)
+    result = result.in_unit(RATIO if is_multiple else PERCENT)
+    size = f"{request.show(result)} {'of' if result.unit == PERCENT else 'times'} {request.name(whole)}"
+    text = f"{part.company.owner} {name} was {size} {request.when(part, period, result)}."
+    return request.claim(text, result, subjects)
+
+
+def share_of_whole(request: Request, part: Subject, period: Period) -> Figure:
+    """The words may name a part of the measure ("europe"), a figure of their own ("rent"), or a printed percent."""
+    whole = Term(part.measure.key if part.measure else None)
+    if not any(word.narrows for word in part.qualifiers):
+        part = replace(part, qualifiers=tuple(word._replace(narrows=True) for word in part.qualifiers))
+
+    def as_part(formula: Formula) -> Formula:
+        return Binary("/", formula, whole)
+
+    def as_own_figure(formula: Formula) -> Formula:
+        return as_part(substitute(formula, lambda term: replace(term, key=None, text="", unit="money")))
+
+    def as_printed(formula: Formula) -> Formula:
+        return substitute(formula, lambda term: replace(term, unit=PERCENT))
+
+    return surest(
+        partial(request.find, part, period, shape) for shape in (as_part, as_own_figure, as_printed)
+    )
+
+
+def gap(request: Request) -> Claim:
+    if "times" in request.link.markers:
+        return share(request)
+    sides = two_sides(request)
+    if sides is None and len(request.link.periods) < 2:
+        raise Missing("The question does not name two things to set against each other.")
+    if sides is None:
+        return movements.change(request)
+    said, (first, second) = side_by_side(request, sides)
+    is_relative = PERCENT in request.link.formats and first.unit != PERCENT
+    result = relative_change(second, first) if is_relative else calculate("-", first, second)
+    return request.claim(f"The difference is {request.show(result)}: {said}.", result, sides)
+
+
+def two_sides(request: Request) -> list[Subject] | None:
+    """The two things that the question sets against each other, looking back a turn if it names only one."""
+    sides, earlier = request.sides(), request.link.earlier
+    while len(sides) == 1 and earlier and len(request.periods(sides[0])) == 1:
+        others = [replace(sides[0], measure=each) for each in earlier.measures if each != sides[0].measure]
+        others += [replace(sides[0], company=each) for each in earlier.companies if each != sides[0].company]
+        sides, earlier = [*others[:1], *sides], earlier.earlier
+    return sides if len(sides) == 2 else None
+
+
+def side_by_side(request: Request, sides: Sequence[Subject]) -> tuple[str, list[Figure]]:
+    """Each side's figure. Given a period for each side, each takes its own, in the order asked."""
+    link = request.link
+    by = "cagr" if "cagr" in link.cues else "growth" if link.cues & {"growth", "yearly"} else ""
+    has_own_periods = len(link.periods) == len(sides) and not (link.is_range or by)
+    said, figures = [], []
+    for at, side in enumerate(sides):
+        asked = request.at(link.periods[at]) if has_own_periods else request
+        figures.append(movements.measured(asked, side, by))
+        said.append(asked.statement(side, asked.periods(side)[-1], figures[-1], by))
+    return "; ".join(said), figures
