@@ -157,5 +157,6 @@ def merged(parts: list[Answer]) -> Answer:
         status=first.status if len(statuses) == 1 else Status.NEEDS_REVIEW,
         text=" ".join(dict.fromkeys(part.text for part in parts)),
         citations=tuple(dict.fromkeys(citation for part in parts for citation in part.citations)),
+        operands=tuple(dict.fromkeys(fact for part in parts for fact in part.operands)),
         confidence=min(part.confidence for part in parts),
     )

@@ -49,7 +49,7 @@ class _Binder:
 
     def add(self, title: str, remark: str, citations: Sequence[Citation]) -> None:
         pages = self._original(citations) or self._as_text(citations)
-        self.writer.add_outline_item(title, pages[0])
+        self.writer.add_outline_item(title=title, page_number=pages[0])
         for page in pages:
             left, bottom, right, top = map(float, page.cropbox)
             footer = typesetting.footer(f"{title}. {remark}", (left, bottom, right, top))

@@ -1,6 +1,7 @@
 """An Excel workbook in which reported figures are inputs, and every result is a formula over them."""
 
-from collections.abc import Sequence
+import textwrap
+from collections.abc import Iterable, Sequence
 from decimal import Decimal
 from functools import cache
 from io import BytesIO
@@ -9,7 +10,7 @@ from typing import Any, NamedTuple
 from xlsxwriter import Workbook
 
 from ...core.evidence import Citation, Fact
-from ...core.quantities import PERCENT, is_money
+from ...core.quantities import COUNT, PERCENT
 from ...core.words import squeeze
 from ...tools.figures.grid import Grid
 from ..answer import Answer
@@ -23,6 +24,7 @@ _INPUT_COLUMNS = {
     "Document": 32, "Page": 6, "Quote": 70,
 }  # fmt: skip
 _INPUT_BLUE, _FLAGGED_YELLOW = "#0000FF", "#FFF2CC"
+_LINE_POINTS, _MOST_LINES = 15, 12
 
 
 class Number(NamedTuple):
@@ -90,7 +92,13 @@ class _Book:
             name = " > ".join([*fact.parents[-1:], fact.label, *fact.columns])
             reading = "Read by OCR" if fact.ocr else "As read"
             mark = f"Corrected by {fact.corrected_by}" if fact.corrected_by else reading
-            figure = [name, Number(fact.value, fact.unit), fact.unit, period_in_words(fact.period), fact.printed]
+            figure = [
+                name,
+                Number(fact.value, fact.unit),
+                fact.unit,
+                period_in_words(fact.period),
+                fact.printed,
+            ]
             self._addresses[fact] = self._appended(figure, mark, fact.citation)
         return self._addresses[fact]
 
@@ -136,9 +144,15 @@ class _Book:
         top = len(notes) + bool(notes)
         sheet.freeze_panes(top + 1, 0)
         for at, (heading, width) in enumerate(columns.items()):
+            align = (
+                "right"
+                if any(isinstance(cell, Number | int) for row in rows for cell in row[at : at + 1])
+                else "left"
+            )
             sheet.set_column(at, at, width)
-            sheet.write_string(top, at, _plain(heading), self._format(bold=True, bottom=1))
+            sheet.write_string(top, at, _plain(heading), self._format(bold=True, bottom=1, align=align))
         for number, row in enumerate(rows, top + 1):
+            sheet.set_row(number, _height(row, columns.values()))
             for at, content in enumerate(row):
                 self._cell(sheet, number, at, content)
 
@@ -161,15 +175,24 @@ def _style(number: Number) -> dict[str, str]:
     style = {"bg_color": _FLAGGED_YELLOW} if number.is_flagged else {}
     if isinstance(number.value, bool):
         return style
-    is_whole = number.value == number.value.to_integral_value() or (
-        is_money(number.unit) and abs(number.value) > 1e4
-    )
-    digits = '0.00"%"' if number.unit == PERCENT else "#,##0" if is_whole else "#,##0.00##"
-    return (
-        style
-        | {"num_format": f"{digits}_);({digits})"}
-        | ({} if number.formula else {"font_color": _INPUT_BLUE})
-    )
+    digits = _digits(number.value, number.unit)
+    colour = {} if number.formula else {"font_color": _INPUT_BLUE}
+    return style | colour | {"num_format": f"{digits}_);({digits})"}
+
+
+def _digits(value: Decimal, unit: str | None) -> str:
+    if unit == PERCENT:
+        return '0.00"%"'
+    if abs(value) >= 10_000 or unit == COUNT:
+        return "#,##0"
+    return "0.0000" if 0 < abs(value) < 1 else "#,##0.00"
+
+
+def _height(row: Sequence[Content], widths: Iterable[int]) -> int:
+    """Not every spreadsheet program fits a row to its wrapped text."""
+    texts = [(text, width) for text, width in zip(row, widths, strict=False) if isinstance(text, str)]
+    lines = max((len(textwrap.wrap(text, width)) for text, width in texts), default=1)
+    return _LINE_POINTS * min(max(lines, 1), _MOST_LINES)
 
 
 def _plain(text: str) -> str:
