@@ -23,7 +23,7 @@ def read_lines(path: Path) -> list[str]:
 
 
 def ask_all(assistant: Assistant, path: Path) -> Iterator[tuple[dict[str, Any], Answer, dict[str, Any]]]:
-    """Each line, its answer, and the two as one record. A line that cannot be asked is refused, with an `error` field."""
+    """Each line, its answer, and the record to print. A line that cannot be asked is refused with `error`."""
     for number, line in enumerate(read_lines(path), 1):
         if not line.strip():
             continue

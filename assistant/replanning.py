@@ -1,4 +1,4 @@
-"""The check on a plan: whether a task fits its question, and what to try when it comes back empty or unsure."""
+"""The check on a plan: whether a task fits its question, and what to try if it comes back unsure."""
 
 from collections.abc import Iterator, Sequence
 from dataclasses import replace

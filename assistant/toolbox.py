@@ -51,8 +51,8 @@ FIGURE_TOOLS: dict[str, Callable[..., Claim]] = {
     "rank": ranking.rank,
 }
 _DECLINED = {
-    "forecast": "Tieout reports what the documents say; it does not predict or advise. Ask for management's guidance.",
-    "market": "Share prices, consensus estimates and ratings are market data, which filings do not keep current.",
+    "forecast": "Tieout does not predict or advise. It can quote management's guidance, if you ask.",
+    "market": "Prices, consensus estimates and ratings are market data, which filings do not keep current.",
     "other": "That is not something the documents in the library can answer.",
 }
 

@@ -4,7 +4,7 @@ import decimal
 from collections.abc import Callable, Mapping, Sequence
 from decimal import Decimal
 from functools import cache
-from typing import NamedTuple
+from typing import NamedTuple, cast
 
 from lark import Lark, Token, Tree, UnexpectedInput
 
@@ -104,7 +104,7 @@ def parse(text: str) -> list[Step]:
         ) from None
     steps: list[Step] = []
     written: list[Reference] = []
-    for call in tree.children:
+    for call in cast(list[Tree], tree.children):
         written.append(_flatten(call, steps, written, depth=0))
     return steps
 

@@ -28,6 +28,7 @@ class PeriodMention(NamedTuple):
     calendar: bool = False
     to_date: bool = False
     at_end: bool = False
+    trailing: bool = False
 
     @property
     def is_anchored(self) -> bool:
@@ -87,6 +88,13 @@ def _part(match: re.Match[str]) -> dict[str, Any]:
     return {"quarter" if "q" in part else "half": int(part.strip("qhf")), **_year(match)}
 
 
+def _split_year(match: re.Match[str]) -> dict[str, Any]:
+    """2022/23 is named for the year in which it ends."""
+    return _year(match) if int(match["from"]) + 1 == full_year(match["y"]) else {}
+
+
+_TRAILING = r"(?:ttm|ltm|(?:trailing|last|latest|rolling)[-\s](?:twelve|12|four)[-\s](?:month|quarter)s?)"
+_WHOLE_YEAR = r"(?:(?:(?:full|fiscal|financial)[-\s])+years?|years?(?=\s(?:that\s|which\s)?(?:end|to\s))|fy)"
 _FORMS: list[tuple[re.Pattern[str], _Reading]] = [
     (re.compile(rf"(?<![\w$£€.]){pattern}(?!\w)", re.I), reading)
     for pattern, reading in [
@@ -96,7 +104,7 @@ _FORMS: list[tuple[re.Pattern[str], _Reading]] = [
         (rf"(?P<n>{_RANK})[-\s](?:fiscal\s)?(?:quarter|qtr)", lambda m: {"quarter": _RANKS[m["n"].lower()]}),
         (r"(?:final|last)\squarter(?=\sof)", lambda _: {"quarter": 4}),
         (r"(?P<n>first|1st|second|2nd)[-\s]half", lambda m: {"half": _RANKS[m["n"].lower()]}),
-        (r"(?:ttm|ltm|(?:trailing|last|latest|rolling)[-\s](?:twelve|12|four)[-\s](?:month|quarter)s?)", lambda _: {"months": 12}),
+        (_TRAILING, lambda _: {"months": 12, "trailing": True}),
         (r"(?:f?ytd|year[-\s]to[-\s]date)", lambda _: {"to_date": True}),
         (rf"(?:f?ye|eoy)\s?['’]?(?P<y>{_SHORT})(?![/-]\d)", lambda m: {"at_end": True, **_year(m)}),
         (r"(?:(?:fiscal\s)?year[-\s]?end|f?ye|eoy)", lambda _: {"at_end": True}),
@@ -104,14 +112,14 @@ _FORMS: list[tuple[re.Pattern[str], _Reading]] = [
         (rf"(?:cy|calendar(?:\syear)?)\s?['’]?(?P<y>{_SHORT})", lambda m: {"calendar": True, **_year(m)}),
         (rf"(?P<n>1[0-2]|0?[1-9])/(?P<y>{YEAR})", lambda m: {"month": int(m["n"]), "date_year": int(m["y"])}),
         (r"calendar(?:[-\s]year)?", lambda _: {"calendar": True}),
-        (rf"(?:fy\s?)?(?P<from>{YEAR})(?:/|[-–](?=\d\d\b))(?P<y>{_SHORT})", lambda m: _year(m) if int(m["from"]) + 1 == full_year(m["y"]) else {}),
+        (rf"(?:fy\s?)?(?P<from>{YEAR})(?:/|[-–](?=\d\d\b))(?P<y>{_SHORT})", _split_year),
         (rf"(?:fy|f(?=['’]?\d)|(?:fiscal|financial)(?:[-\s]years?)?)[-\s]?['’]?(?P<y>{_SHORT})a?", _year),
         (rf"(?:(?P<y>{YEAR})a?(?![.,]\d|\s?%)|['’](?P<yy>\d\d))", _year),
         (r"(?:half[-\s]year)", lambda _: {"months": 6}),
         (r"(?:(?:fiscal\s)?(?:quarters?|qtr)|quarterly)", lambda _: {"months": 3}),
-        (r"(?:(?:(?:full|fiscal|financial)[-\s])+years?|years?(?=\s(?:that\s|which\s)?(?:end|to\s))|fy)", lambda _: {"months": 12}),
+        (_WHOLE_YEAR, lambda _: {"months": 12}),
     ]
-]  # fmt: skip
+]
 _LINK = re.compile(
     r"(?:[\s,()-]|\b(?:of|the|its|for|in|on|at|as|that|which|ended|ending|periods?|through|thru|fiscal)\b)*",
     re.I,
@@ -142,7 +150,7 @@ def _join(first: PeriodMention, second: PeriodMention, text: str) -> PeriodMenti
         return None
     if first.month and not first.is_anchored and second.year and text[second.start].isdigit():
         second = second._replace(year=None, date_year=second.year)
-    if (first.quarter or first.half or first.to_date) and second.months == 12:
+    if (first.quarter or first.half or first.to_date) and second.months == 12 and not second.trailing:
         second = second._replace(months=None)
     return first.joined(second)
 

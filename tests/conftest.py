@@ -30,8 +30,9 @@ def _printed(number):
     return f"{number:.2f}" if isinstance(number, float) else f"({-number:,})" if number < 0 else f"{number:,}"
 
 
-def _retailer(form, ended, periods, sales, eps):
-    """A filing of a fictional retailer whose year ends near January 31, and whose figures follow from sales."""
+def _retailer(form, columns):
+    """A fictional retailer's filing. `columns` maps each heading to its sales and EPS; the rest follows."""
+    sales, eps = zip(*columns.values(), strict=True)
 
     def part(percent):
         return [each * percent // 100 for each in sales]
@@ -46,28 +47,49 @@ def _retailer(form, ended, periods, sales, eps):
         "Net income": part(8),
         "Diluted earnings per share": eps,
     }
-    span = "fiscal year" if form == "10-K" else "quarterly period"
-    return (
-        f"# UNITED STATES SECURITIES AND EXCHANGE COMMISSION\n\n# FORM {form}\n\nFor the {span} ended {ended}\n\n"
-        "# Quillmoor Stores, Inc.\n\n(Exact name of registrant as specified in its charter)\n\n"
-        "Our common stock is listed on the New York Stock Exchange under the symbol QMRS. Amounts are in $.\n\n---\n\n"
-        + _table("Consolidated Statements of Income", periods, income)
+    span, ended = (
+        "fiscal year" if form == "10-K" else "quarterly period",
+        next(iter(columns)).split("ended ")[1],
     )
+    cover = [
+        "# UNITED STATES SECURITIES AND EXCHANGE COMMISSION",
+        f"# FORM {form}",
+        f"For the {span} ended {ended}",
+        "# Quillmoor Stores, Inc.",
+        "(Exact name of registrant as specified in its charter)",
+        "Our common stock is listed on the New York Stock Exchange under the symbol QMRS. Amounts are in $.",
+    ]
+    return "\n\n".join([*cover, "---", _table("Consolidated Statements of Income", list(columns), income)])
+
+
+RETAILER = {
+    "q-2024.md": _retailer(
+        "10-K",
+        {"52 weeks ended January 27, 2024": (2000, 4.0), "52 weeks ended January 28, 2023": (1600, 3.2)},
+    ),
+    "q-2025.md": _retailer(
+        "10-K",
+        {"52 weeks ended January 25, 2025": (2400, 2.4), "52 weeks ended January 27, 2024": (1900, 1.9)},
+    ),
+    "q-2025q3.md": _retailer(
+        "10-Q",
+        {
+            "13 weeks ended October 26, 2024": (600, 0.6),
+            "13 weeks ended October 28, 2023": (500, 0.5),
+            "39 weeks ended October 26, 2024": (1700, 1.7),
+            "39 weeks ended October 28, 2023": (1400, 1.4),
+        },
+    ),
+}
 
 
 @pytest.fixture(scope="session")
 def desk(tmp_path_factory):
-    """An assistant over the sample and a retailer that restated fiscal 2024 after a two-for-one split."""
+    """An assistant over the sample, and a retailer that restated a year's sales and split its stock."""
     folder = tmp_path_factory.mktemp("desk")
-    year, nine, three = "52 weeks ended", "39 weeks ended", "13 weeks ended"
-    filings = {
-        "q-2024.md": ("10-K", "January 27, 2024", [f"{year} January 27, 2024", f"{year} January 28, 2023"], [2000, 1600], [4.0, 3.2]),
-        "q-2025.md": ("10-K", "January 25, 2025", [f"{year} January 25, 2025", f"{year} January 27, 2024"], [2400, 1900], [2.4, 1.9]),
-        "q-2025q3.md": ("10-Q", "October 26, 2024", [f"{three} October 26, 2024", f"{three} October 28, 2023", f"{nine} October 26, 2024", f"{nine} October 28, 2023"], [600, 500, 1700, 1400], [0.6, 0.5, 1.7, 1.4]),
-    }  # fmt: skip
-    for name, filing in filings.items():
-        (folder / name).write_text(_retailer(*filing), encoding="utf-8")
+    for name, text in RETAILER.items():
+        (folder / name).write_text(text, encoding="utf-8")
     with Assistant(folder / "library", reviews=False) as assistant:
-        report = assistant.add([SAMPLE, *(folder / name for name in filings)])
+        report = assistant.add([SAMPLE, *(folder / name for name in RETAILER)])
         assert not report.failures
         yield assistant

@@ -43,10 +43,8 @@ def main() -> None:
     model.fit(vectors, truth)
     guessed = model.classes_[held_out.argmax(1)]
     taken = (held_out.max(1) >= LIKELY) & (guessed != UNLISTED) & np.array(are_new)
-    wanted = np.array(are_new) & (truth != UNLISTED)
-    print(
-        f"held-out wordings: precision {(guessed == truth)[taken].mean():.2f}, recall {(taken & (guessed == truth)).sum() / wanted.sum():.2f}"
-    )
+    right, wanted = (taken & (guessed == truth)).sum(), (np.array(are_new) & (truth != UNLISTED)).sum()
+    print(f"held-out wordings: precision {right / taken.sum():.2f}, recall {right / wanted:.2f}")
     np.savez_compressed(
         WEIGHTS, keys=model.classes_, weights=model.coef_.astype(np.float16), bias=model.intercept_
     )

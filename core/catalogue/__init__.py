@@ -135,6 +135,6 @@ def _entry(key: str, table: dict[str, Any]) -> Entry:
     if not (table.get("formula") or (table.get("statement") and table.get("labels"))):
         raise InputError(f"Catalogue entry {key} needs a formula, or a statement and labels.")
     values: dict[str, Any] = {name: tuple(v) if isinstance(v, list) else v for name, v in table.items()}
-    return Entry(
-        key, **values | ({"statement": Statement(table["statement"])} if "statement" in table else {})
-    )
+    if "statement" in values:
+        values["statement"] = Statement(values["statement"])
+    return Entry(key, **values)

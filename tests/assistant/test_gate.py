@@ -65,6 +65,12 @@ def test_a_corrupted_claim_is_refused(claim_for, judge, corrupt):
     assert (answer.status, answer.value) == (Status.REFUSED, None)
 
 
+def test_a_lone_figure_on_the_wrong_scale_is_refused(claim_for, judge):
+    question = "HBLT revenue 2024"
+    claim = corrupt_fact(value=lambda value: value * 1000)(claim_for(question))
+    assert judge(replace(claim, value=claim.value * 1000), question).status is Status.REFUSED
+
+
 def test_a_figure_that_does_not_tie_out_needs_review(claim_for, judge):
     question = "HBLT revenue 2024"
     answer = judge(corrupt_fact(confidence=lambda _: 0.5)(claim_for(question)), question)

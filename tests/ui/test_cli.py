@@ -8,6 +8,7 @@ import pytest
 from tieout.ingest.sample import SAMPLE
 
 TIEOUT = Path(sys.executable).with_name("tieout")
+HEAVY = {"onnxruntime", "faiss", "llama_cpp", "lightgbm", "langgraph", "pandas", "streamlit", "torch"}
 ANSWER_FIELDS = {"status", "text", "value", "unit", "verdict", "program", "citations", "steps"}
 
 
@@ -103,7 +104,7 @@ def test_light_commands_load_no_model_library(in_desk):
     script = (
         "import sys; from tieout.ui.cli import app\n"
         "for command in (['--help'], ['list'], ['calc', 'add(1, 2)']): app(command, standalone_mode=False)\n"
-        "print({'onnxruntime', 'faiss', 'llama_cpp', 'lightgbm', 'langgraph', 'pandas', 'torch'} & set(sys.modules))"
+        f"print({HEAVY} & set(sys.modules))"
     )
     done = subprocess.run([sys.executable, "-c", script], capture_output=True, text=True, check=True)
     assert done.stdout.splitlines()[-1] == "set()"

@@ -48,7 +48,7 @@ def breakdowns(
 
 
 def _placings(query: Query, fact: Fact) -> Iterator[tuple[float, tuple[object, ...], str]]:
-    """How the cell could be one part's figure: how well it fits, what its fellows share, and its part's name."""
+    """How the cell could be one part's: how well it fits, what its fellows share, and its part's name."""
     table = fact.table
     if table is None:
         return

@@ -37,7 +37,7 @@ def share(request: Request, order: str = "") -> Claim:
 
 
 def share_of_whole(request: Request, part: Subject, period: Period) -> Figure:
-    """The words may name a part of the measure ("europe"), a figure of their own ("rent"), or a printed percent."""
+    """The words may name a part of the measure ("europe"), another figure ("rent"), or a printed percent."""
     whole = Term(part.measure.key if part.measure else None)
     if not any(word.narrows for word in part.qualifiers):
         part = replace(part, qualifiers=tuple(word._replace(narrows=True) for word in part.qualifiers))

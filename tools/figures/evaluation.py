@@ -45,10 +45,9 @@ class Evaluation:
                 return (
                     figure.noting(f"{write_quantity(value, unit)} is your assumption.") if assumed else figure
                 )
-            case At(argument, Period() as fixed):
-                return self.value(argument, fixed)
-            case At(argument, mention):
-                return self.value(argument, self.company.period(mention) or period)
+            case At(argument, when):
+                fixed = when if isinstance(when, Period) else when.resolve(self.company.calendar)
+                return self.value(argument, fixed or period)
             case Call(function, argument):
                 return self._call(function, argument, period)
             case Binary("|", first, second):
@@ -159,7 +158,7 @@ class Evaluation:
                 computed = None  # The words led every operand to the same row.
             figure = max(filter(None, [figure, computed]), key=lambda each: each.confidence, default=None)
         if entry and term.text and (figure is None or figure.doubts):
-            # The catalogue's word may be only part of another name: the "tax benefits" of "unrecognized tax benefits".
+            # The catalogue's phrase may be only part of another name, as in "unrecognized tax benefits".
             literal = self.printed(
                 replace(term, qualifiers=(*term.qualifiers, *words(term.text))), None, period
             )

@@ -21,6 +21,7 @@ from .filing import Filing
 _COMPARATIVES = timedelta(days=2 * 366 + 30)
 """How long after a period a filing's statements can still print it."""
 _SELECTED_DATA = timedelta(days=4 * 366 + 30)
+_SURE = 0.9
 _AS_SURE = 0.035
 
 
@@ -49,7 +50,7 @@ class Figures:
             if (figure := self._attempt(company, [document], formula, period, basis))
         ]
         best = max((figure.confidence for _, figure in found), default=0)
-        if best < 0.9:
+        if best < _SURE:
             around = [
                 d for d in company.documents if d not in documents and _is_within(d, period, _SELECTED_DATA)
             ]
@@ -138,9 +139,9 @@ def _restated_or_original(found: Sequence[tuple[Document, Figure]], wants_origin
         return first
     if wants_original:
         return first.noting(f"As first reported; {latest_document.name} restates it as {_said(latest)}.")
-    if [fact.label.lower() for fact in first.operands] != [fact.label.lower() for fact in latest.operands]:
-        if min(first.confidence, latest.confidence) < 0.9:
-            return first
+    labels = [[fact.label.lower() for fact in each.operands] for each in (first, latest)]
+    if labels[0] != labels[1] and min(first.confidence, latest.confidence) < _SURE:
+        return first  # More likely another row than a restatement.
     return replace(latest, is_restated=True).noting(
         f"As restated; {first_document.name} first reported {_said(first)}."
     )

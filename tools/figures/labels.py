@@ -51,7 +51,7 @@ class Rule(NamedTuple):
         return frozenset(word for pattern in self.patterns for choice in pattern for word in choice)
 
     def matches(self, label: Label, names: frozenset[str]) -> Iterator[tuple[int, int]]:
-        """For each pattern that the label meets, its rank and the count of other words. `names` are the company's own words."""
+        """For each pattern met, its rank and the count of the label's other words, less any in `names`."""
         if label.said & self.unless:
             return
         every = label.said | label.aside
@@ -63,7 +63,7 @@ class Rule(NamedTuple):
 
 
 def could_be(fact: Fact, entries: Sequence[Entry], others: Iterable[Entry]) -> bool:
-    """A second opinion on a row: it has the key words of one of these line items, and is not plainly another."""
+    """A second opinion: the row has the key words of one of these line items, and is not plainly another."""
     own = read_label(fact.label)
     if fact.concept or any(any(rule_of(entry).matches(own, frozenset())) for entry in entries):
         return True

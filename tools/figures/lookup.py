@@ -64,7 +64,7 @@ def search(query: Query, facts: Iterable[Fact], document: Document) -> list[Matc
     free = query.free | stems(words(document.company or ""))
     fitting = [fact for fact in facts if query.unit is None or fits_unit(fact, query.unit)]
     holders = [[fact for fact in fitting if need & context(fact)] for need in query.qualifiers]
-    # A figure that lacks some words must at least have the rarest that gives any match: "shipping", not "cost".
+    # A figure that lacks some words must at least have one of the rarer: "shipping", not "cost".
     for held in sorted(filter(None, holders), key=len)[: (len(holders) + 1) // 2] if holders else [fitting]:
         if matches := [Match(score, f) for f in held if (score := _score(query, f, free)) > LEAST_SCORE]:
             return matches

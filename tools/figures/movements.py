@@ -75,7 +75,7 @@ def between(request: Request, subject: Subject, first: Period, last: Period) -> 
 
 
 def as_asked(request: Request, subject: Subject) -> Movement:
-    """Between the question's first period and its last. Given one, it starts a year or "three years" before."""
+    """From the question's first period to its last. Given one, it starts a year or "three years" before."""
     years = request.link.years or (USUAL_YEARS - 1 if "cagr" in request.link.cues else 1)
     periods = request.periods(subject, years + 1 if len(request.periods(subject)) == 1 else 1)
     return between(request, subject, periods[0], periods[-1])

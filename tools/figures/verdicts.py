@@ -122,8 +122,9 @@ def _stability(request: Request, subject: Subject) -> _Comparison:
     widest = aggregate("table_max", [magnitude(move) for move in moves])
     usual = _STEADY_POINTS if is_rate else _STEADY_PERCENT
     bound = next((given.value for given in request.link.numbers), usual)
+    shown = listed([request.show(each) for each in levels])
     said = (
-        f"{subject.company.owner} {request.name(subject)} was {listed([request.show(each) for each in levels])} "
+        f"{subject.company.owner} {request.name(subject)} was {shown} "
         f"in the {len(levels)} periods to {subject.company.calendar.name(periods[-1])}; the largest move, "
         f"{widest.value:.1f}{' points' if is_rate else '%'}, is held against {bound}"
     )

@@ -15,9 +15,9 @@ _SUPPOSING = ("at", "if", "assuming", "assume", "suppose", "with")
 def assume(composed: Composition, catalogue: Catalogue) -> None:
     """Take "at a 25% tax rate", "if capex were $2 billion" or "a 360-day year" as a definition."""
     spans = composed.spans
-    composed.definitions |= {
-        DAYS_IN_PERIOD: Number(Decimal(span.value)) for span in spans if span.kind is Kind.DAYS
-    }
+    for span in spans:
+        if span.kind is Kind.DAYS:
+            composed.definitions[DAYS_IN_PERIOD] = Number(Decimal(span.value))
     if sum(span.kind is Kind.MEASURE for span in spans) < 2:
         return
     for pair in pairwise(span for span in spans if span.kind is not Kind.FILLER):

@@ -43,7 +43,7 @@ def set_asides(text: str, spans: Sequence[Span]) -> list[Span]:
 
 
 def _is_preamble(text: str, sentence: Sequence[Span], later: Sequence[Span]) -> bool:
-    """Chat before a question that stands alone: "Trying to size the freight bill. What did shipping cost?"."""
+    """Chat before a question that stands alone: "This is for the board pack. What was the rent?"."""
     if not later or len(sentence) < _SHORTEST_PREAMBLE or not sentence[-1].is_a(Kind.MARK, ".", "!"):
         return False
     said, asked = set(words(_typed(text, sentence))), set(words(_typed(text, later)))

@@ -8,7 +8,6 @@ from rapidfuzz import process
 from rapidfuzz.distance import OSA
 
 from ...core.evidence import ANNUAL_FORMS, Document
-from ...core.period_mentions import PeriodMention
 from ...core.periods import FiscalCalendar, Period
 from ...core.words import Token, words
 from .spans import Kind, Span
@@ -35,9 +34,6 @@ class Company:
     @property
     def owner(self) -> str:
         return self.name + ("'" if self.name.endswith("s") else "'s")
-
-    def period(self, mention: PeriodMention) -> Period | None:
-        return mention.resolve(self.calendar)
 
     def flow_period(self, period: Period) -> Period:
         """A bare date, asked of a figure that adds up over time, means the year or else the quarter to it."""

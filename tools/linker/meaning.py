@@ -13,7 +13,7 @@ LIKELY = 0.6
 
 
 def meaning_of(phrase: str) -> tuple[str, float] | None:
-    """The likeliest catalogue key and its probability; None if the phrase more likely names something else."""
+    """The likeliest catalogue key and its probability; None if the phrase may well name something else."""
     keys, weights, bias = _model()
     scores = weights @ encoder().encode([phrase])[0] + bias
     key, probability = str(keys[scores.argmax()]), float(1 / np.exp(scores - scores.max()).sum())

@@ -84,7 +84,7 @@ def pieces_of(text: str, spans: Sequence[Span], catalogue: Catalogue, earlier: M
 
 
 def _without_remarks(spans: Sequence[Span]) -> list[Span]:
-    """Drop brackets that hold no arithmetic: "(in millions)", "(non-current only)", "(FCF)" after its name."""
+    """Drop brackets that hold no arithmetic: "(in millions)", or "(FCF)" after its name."""
     kept: list[Span] = []
     for span in spans:
         kept.append(span)
@@ -142,7 +142,7 @@ def _symbol(span: Span, rest: Sequence[Span], phrase: _Phrase, paired: str) -> s
 
 
 def _operand(text: str, phrase: _Phrase, catalogue: Catalogue, taxed: bool, is_inner: bool) -> Piece:
-    """`is_inner` says an operator or bracket comes before; at the very front, "change in" is the question's."""
+    """`is_inner`: an operator or bracket comes before. At the very front, "change in" is the question's."""
     core = [span for span in phrase.spans if span.kind in (Kind.MEASURE, Kind.WORD, Kind.NUMBER)]
     start, stop = core[0].start, core[-1].stop
     if numbers := phrase.of(Kind.NUMBER):

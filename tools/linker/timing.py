@@ -12,7 +12,7 @@ from .link import When
 from .spans import Kind, Span
 
 NEAR = timedelta(days=28)
-"""How far a period's last day may lie from the month-end it stands for. Twelve-week quarters drift this far."""
+"""How far a period's last day may lie from the month-end it stands for, as with twelve-week quarters."""
 
 _AGAINST = ("from", "vs", "versus", "than", "against", "with", "to", "on", "/")
 _FORMS = {"annual": ANNUAL_FORMS, "interim": INTERIM_FORMS}
@@ -81,7 +81,7 @@ def _parts_year(mention: PeriodMention) -> bool:
 
 
 def _modified(mention: PeriodMention, modifier: PeriodMention) -> PeriodMention:
-    if modifier.months == 12 and (mention.quarter or mention.half) and modifier.stop - modifier.start > 3:
+    if modifier.months == 12 and (mention.quarter or mention.half) and not modifier.trailing:
         return mention  # "Q2 of the fiscal year", unlike "TTM as of Q2"
     if modifier.months == 3 and not _parts_year(mention):
         return mention
@@ -93,7 +93,7 @@ def _completed(part: PeriodMention, whole: PeriodMention) -> PeriodMention:
     year = whole.year or whole.date_year
     if part.month:
         return part._replace(date_year=whole.date_year, year=None if whole.date_year else year)
-    if _parts_year(part) or (part.months == 12 and part.stop - part.start > 3):
+    if _parts_year(part) or (part.months == 12 and not part.trailing):
         return part._replace(year=year)
     return whole._replace(months=part.months or whole.months, weeks=part.weeks, to_date=part.to_date)
 
