@@ -1,5 +1,6 @@
 """The built-in controller: a small base model from the hub and the adapter that we ship."""
 
+import re
 from collections.abc import Callable
 from pathlib import Path
 
@@ -11,6 +12,7 @@ BASE_FILES = ("config.json", "tokenizer.json", "tokenizer_config.json", "model.s
 ADAPTER = Path(__file__).with_name("adapter.gguf")
 START, END = 1, 2
 LONGEST_QUESTION = 192
+_RANGE_DASH = re.compile(r"(?<=P\d) ?[-–—] ?(?=P\d)")
 
 
 def base_model() -> Path:
@@ -29,7 +31,8 @@ def prompt_tokens(masked: str, tokenize: Callable[[str], list[int]]) -> list[int
 
     Case says nothing about a plan, so it is folded. A long question keeps its two ends.
     """
-    words = (word if SLOT.search(word) else word.lower() for word in masked.replace("’", "'").split())
+    text = _RANGE_DASH.sub(" - ", masked.replace("’", "'"))
+    words = (word if SLOT.search(word) else word.lower() for word in text.split())
     tokens = tokenize(" " + " ".join(words) + " ->")
     if len(tokens) > LONGEST_QUESTION:
         tokens = tokens[: LONGEST_QUESTION // 2] + tokens[-LONGEST_QUESTION // 2 :]

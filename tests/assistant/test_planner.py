@@ -31,9 +31,9 @@ def test_the_built_in_model_plans(masked):
 
 
 def test_plans_do_not_depend_on_order_or_threads():
-    questions = list(PLANS)[::-1]
+    in_turn = [Planner().plan(masked) for masked in PLANS]
     with ThreadPoolExecutor(4) as pool:
-        assert list(pool.map(Planner().plan, questions)) == [PLANS[each] for each in questions]
+        assert list(pool.map(Planner().plan, reversed(PLANS))) == in_turn[::-1]
 
 
 @pytest.mark.parametrize(

@@ -22,6 +22,7 @@ from tieout.assistant.planner import builtin, convert
 from .examples import examples
 
 EXAMPLES = 36_000
+STEPS = 1_300
 RANK, ALPHA = 12, 24
 # The backward pass stops at the lowest adapted layer, and the layers below it only spell out words.
 FIRST_LAYER = 10
@@ -131,13 +132,13 @@ def export(model: Any, target: Path) -> None:
 def main() -> None:
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("checkpoint", type=Path, help="a .safetensors file, made if absent")
-    parser.add_argument("--examples", type=int, default=EXAMPLES)
+    parser.add_argument("--steps", type=int, default=STEPS, help="at most one pass over the examples")
     parser.add_argument("--output", type=Path, default=builtin.ADAPTER)
     arguments = parser.parse_args()
     folder = snapshot_download(builtin.BASE_REPO, allow_patterns=list(builtin.BASE_FILES))
     tokenizer = Tokenizer.from_file(str(Path(folder) / "tokenizer.json"))
     model = adapted_model(folder)
-    train(model, batches(encoded_examples(arguments.examples, tokenizer)), arguments.checkpoint)
+    train(model, batches(encoded_examples(EXAMPLES, tokenizer))[: arguments.steps], arguments.checkpoint)
     export(model, arguments.output)
 
 
