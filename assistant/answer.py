@@ -158,5 +158,6 @@ def merged(parts: list[Answer]) -> Answer:
         text=" ".join(dict.fromkeys(part.text for part in parts)),
         citations=tuple(dict.fromkeys(citation for part in parts for citation in part.citations)),
         operands=tuple(dict.fromkeys(fact for part in parts for fact in part.operands)),
+        series=tuple(dict.fromkeys(point for part in parts for point in part.series)),
         confidence=min(part.confidence for part in parts),
     )

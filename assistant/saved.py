@@ -56,7 +56,10 @@ class Conversations:
             "FROM conversations WHERE owner = ? ORDER BY updated_at DESC, id DESC",
             storable(owner),
         )
-        return [Conversation(*row[:3], datetime.fromisoformat(row[3]), row[4]) for row in rows]
+        return [
+            Conversation(number, title, owner, datetime.fromisoformat(at), turns)
+            for number, title, _, at, turns in rows
+        ]
 
     def append(self, number: int, answer: Answer) -> None:
         """Add an answer from `Assistant.ask`, which knows its question."""

@@ -6,6 +6,7 @@ from io import BytesIO
 from itertools import groupby
 from xml.sax.saxutils import escape
 
+from reportlab.lib.colors import HexColor
 from reportlab.lib.pagesizes import letter
 from reportlab.lib.styles import ParagraphStyle
 from reportlab.pdfgen.canvas import Canvas
@@ -21,8 +22,10 @@ HIGHLIGHT = "ffe45c"
 _BODY = ParagraphStyle("body", fontName="Helvetica", fontSize=9.5, leading=13, spaceAfter=3)
 _TITLE = ParagraphStyle("title", _BODY, fontName="Helvetica-Bold", fontSize=16, leading=22)
 _QUESTION = ParagraphStyle("question", _BODY, fontName="Helvetica-Bold", spaceBefore=12, keepWithNext=True)
-_FLAG = ParagraphStyle("flag", _BODY, fontName="Helvetica-Bold", textColor="#a15c00")
-_SOURCE = ParagraphStyle("source", _BODY, fontSize=8.5, leading=11, leftIndent=14, textColor="#444444")
+_FLAG = ParagraphStyle("flag", _BODY, fontName="Helvetica-Bold", textColor=HexColor("#a15c00"))
+_SOURCE = ParagraphStyle(
+    "source", _BODY, fontSize=8.5, leading=11, leftIndent=14, textColor=HexColor("#444444")
+)
 
 
 def summary(export: Export, exhibits: Mapping[tuple[str, int], int]) -> BytesIO:

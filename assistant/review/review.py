@@ -10,7 +10,6 @@ from typing import TYPE_CHECKING, Any
 
 from ...core.errors import InputError, LibraryError, TieoutError
 from ...core.evidence import Fact
-from ...core.formulas import terms
 from ...ingest.library import Library
 from ...ingest.library.reviews import StoredDecision, StoredItem
 from ..answer import Answer, State, Status
@@ -112,15 +111,10 @@ class Review:
         return replace(changes, is_named=has_picks and self.is_named(number))
 
     def is_named(self, number: int) -> bool:
-        """Whether a picked cell will, by default, stand in for the old one in every answer.
+        """Whether a picked cell will, by default, stand in for the old one in every answer."""
+        from .naming import names_its_operands
 
-        It does if the question named line items and nothing else. Asked for "adjusted operating income", the
-        row "Operating income" is the wrong answer, but is still right for its own label.
-        """
-        asked = proposal_of(self._numbered(number))
-        link = self._linker().link(asked.question, asked.history)
-        named = [term for measure in link.measures for term in terms(measure.formula)]
-        return bool(named) and not link.leftover and all(term.key and not term.qualifiers for term in named)
+        return names_its_operands(proposal_of(self._numbered(number)), self._linker())
 
     def undo(self, number: int, note: str = "", *, reviewer: str, version: int | None = None) -> Item:
         """Take back the item's latest decision that still stands, with its corrections."""

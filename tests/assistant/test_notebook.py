@@ -74,3 +74,11 @@ def test_the_example_notebook_runs(tmp_path):
     shown = json.dumps([cell.get("outputs") for cell in notebook.cells])
     assert all(text in shown for text in ("43.01%", "contradicted", "Corrected by", "mathjax_ignore"))
     assert {path.name for path in tmp_path.iterdir()} == {"margins.xlsx", "margins.pdf"}
+
+
+@pytest.mark.parametrize(("page", "printed"), [("review.md", "41.46"), ("notebooks.md", "264000000")])
+def test_the_manuals_example_runs(page, printed, tmp_path, monkeypatch, capsys):
+    monkeypatch.chdir(tmp_path)
+    text = (EXAMPLE.parents[1] / "docs" / page).read_text("utf-8")
+    exec(text.partition("```python")[2].partition("```")[0], {})
+    assert printed in capsys.readouterr().out

@@ -3,6 +3,7 @@ import shutil
 import sqlite3
 from concurrent.futures import ThreadPoolExecutor
 from contextlib import closing, suppress
+from dataclasses import replace
 from decimal import Decimal
 
 import pytest
@@ -92,6 +93,7 @@ def test_a_picked_cell_stands_in_everywhere_only_for_a_named_line_item(own):
     assert was in own.facts(SAMPLE.name)
 
     named = own.review.send(own.ask("What was net income in 2024?"))
+    assert not own.review.is_named(own.review.send(replace(own.ask(SALES), question="Revenue in 2023?")).id)
     picked = cell(own, named, "Income before income taxes")
     own.review.correct(named.id, {0: picked}, reviewer="Ann")
     margin = own.ask("What was net margin in 2024?")
