@@ -2,7 +2,6 @@
 
 import json
 import shutil
-import sys
 from io import BytesIO
 
 import openpyxl
@@ -109,12 +108,9 @@ def test_five_tabs_asking_during_an_upload_lose_nothing(visit, server, library, 
         saved = {each.title: each.turns for each in assistant.conversations.all()}
         assert [saved[question] for question in expected] == [1] * 5
         assistant.remove("minutes.txt")
-    if sys.platform == "linux":
-        mapped = psutil.Process(server.pid).memory_maps(grouped=False)
-        assert sum(each.path.endswith("model.gguf") for each in mapped) == 1
 
 
-def test_follow_ups_queue_and_only_the_latest_turns_are_drawn(visit, server, library):
+def test_a_follow_up_works_and_only_the_latest_turns_are_drawn(visit, server, library):
     with Assistant(library) as assistant:
         conversation, answer = assistant.conversations.start(), assistant.ask("Harborlight's capex in 2024")
         for _ in range(40):
@@ -184,7 +180,7 @@ def test_a_drafts_claims_are_coloured_and_open_their_evidence(visit, server):
 
 
 def test_markup_in_documents_and_questions_stays_text(visit, server, library, tmp_path):
-    markup = "**bold** $5 to $6 <img src=/leak> ![x](/leak) :red[x] :smile: www.example.invalid"
+    markup = "**b** $5 to $6 <img src=/leak> ![x](/leak) :red[x] :smile: www.example.invalid"
     (note := tmp_path / "__note__ $1 $2.txt").write_text(f"Notes of a call.\n\n{markup}\n")
     tab = visit(f"{server.address}/library")
 

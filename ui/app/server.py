@@ -36,6 +36,15 @@ SETTINGS = {
     "server.maxUploadSize": MAX_FILE_BYTES // MEGABYTE,
     "server.showEmailPrompt": False,
     "theme.baseFontSize": 15,
+    "theme.chartCategoricalColors": [
+        "#2f74c0",
+        "#e08a1e",
+        "#3a9d6e",
+        "#9467bd",
+        "#c9504a",
+        "#4fb6c9",
+        "#8c8c8c",
+    ],
     "theme.light.primaryColor": "#1f5fa8",
     "theme.dark.primaryColor": "#4f94e0",
 }

@@ -26,6 +26,8 @@ _VIEWS = ("Metrics", "Statement", "Question lists")
 _USUAL_METRICS = ("revenue", "operating_margin", "free_cash_flow")
 _STATEMENTS = ("income", "balance", "cash flow")
 _YEARS_OFFERED = 10
+_one = partial(st.selectbox, persist_state="session")
+_several = partial(st.multiselect, persist_state="session")
 
 
 @dataclass
@@ -52,93 +54,92 @@ def page(desk: Desk) -> None:
         return question_lists.page(desk)
     board = kept(f"board-{view}", Board)
     with st.sidebar:
-        _form(desk, board, is_statement=view == "Statement")
-    _rebuild(desk, board)
+        request = _statement_request(desk) if view == "Statement" else _metrics_request(desk)
+        periods = _periods(desk)
+    if not all(request.values()):
+        st.info("Choose a company and a metric on the left.")
+        return None
     left, right = st.columns([6, 5], gap="medium")
     with left:
+        _rebuild(desk, board, request | {"periods": periods})
         show_messages()
-        if board.grid is None:
-            st.info("Choose what to compare on the left, then press Build table.")
-            return None
-        _results(desk, board, board.grid)
+        if board.grid:
+            _results(desk, board, board.grid)
     with right, st.container(key="source"):
         board.source.draw(desk.assistant.library)
     return None
 
 
-def _form(desk: Desk, board: Board, is_statement: bool) -> None:
-    linker = desk.assistant.tools.linker
-    companies = [each.name for each in linker.roster().companies]
-    one = partial(st.selectbox, persist_state="session")
-    several = partial(st.multiselect, persist_state="session")
-    with st.form("comparison", border=False):
-        if is_statement:
-            one("Company", companies, key="company")
-            one("Statement, or a note table's title", _STATEMENTS, key="statement", accept_new_options=True)
-        else:
-            names = sorted({entry.name for entry in linker.catalogue.values() if entry.linked}, key=str.lower)
-            usual = [linker.catalogue[key].name for key in _USUAL_METRICS]
-            several("Companies", companies, key="companies", placeholder="All")
-            several("Metrics, or your own formula", names, usual, key="metrics", accept_new_options=True)
-        periods = _period_choices(desk)
-        several("Periods", periods, key="periods", placeholder="The last 3 years", accept_new_options=True)
-        st.caption("Or type one, such as Q2 2024.")
-        st.form_submit_button(
-            "Build table", type="primary", width="stretch", on_click=_submit, args=[board, is_statement]
-        )
+def _company_names(desk: Desk) -> list[str]:
+    return [each.name for each in desk.assistant.tools.linker.roster().companies]
 
 
-def _submit(board: Board, is_statement: bool) -> None:
-    keys = (
-        {"companies": "company", "statement": "statement"}
-        if is_statement
-        else {"companies": "companies", "metrics": "metrics"}
-    )
-    board.request = {name: st.session_state[key] for name, key in (keys | {"periods": "periods"}).items()}
-    board.revision = -1
+def _metrics_request(desk: Desk) -> dict[str, Any]:
+    catalogue, companies = desk.assistant.tools.linker.catalogue, _company_names(desk)
+    names = sorted({entry.name for entry in catalogue.values() if entry.linked}, key=str.lower)
+    usual = [catalogue[key].name for key in _USUAL_METRICS]
+    return {
+        "companies": _several("Companies", companies, companies[:1], key="companies"),
+        "metrics": _several(
+            "Metrics, or your own formula", names, usual, key="metrics", accept_new_options=True
+        ),
+    }
 
 
-def _period_choices(desk: Desk) -> list[str]:
+def _statement_request(desk: Desk) -> dict[str, Any]:
+    return {
+        "companies": _one("Company", _company_names(desk), key="company"),
+        "statement": _one(
+            "Statement, or a note table's title", _STATEMENTS, key="statement", accept_new_options=True
+        ),
+    }
+
+
+def _periods(desk: Desk) -> list[str]:
     years = [each.calendar.locate(each.period_end)[0] for each in desk.assistant.list() if each.period_end]
     latest = max(years, default=date.today().year)
-    return [*(f"FY{latest - back}" for back in range(_YEARS_OFFERED)), "TTM"]
+    choices = [*(f"FY{latest - back}" for back in range(_YEARS_OFFERED)), "TTM"]
+    return _several(
+        "Periods, or type one: Q2 2024",
+        choices,
+        key="periods",
+        placeholder="The last 3 years",
+        accept_new_options=True,
+    )
 
 
-def _rebuild(desk: Desk, board: Board) -> None:
+def _rebuild(desk: Desk, board: Board, request: dict[str, Any]) -> None:
     revision = desk.assistant.library.revision
-    if board.request and board.revision != revision:
-        board.grid = None
-        with st.spinner("Finding and checking each figure"), reported():
-            board.grid = desk.assistant.grid(**board.request)
-            board.choose(next((cell for cell in board.grid.cells if cell.value is not None), None))
-            board.revision = revision
+    if board.grid and (board.request, board.revision) == (request, revision):
+        return
+    board.grid = None
+    board.choose(None)
+    with st.spinner("Finding and checking each figure"), reported():
+        board.grid = desk.assistant.grid(**request)
+        board.request, board.revision = request, revision
+        board.choose(next((cell for cell in board.grid.cells if cell.value is not None), None))
 
 
 def _results(desk: Desk, board: Board, grid: Grid) -> None:
     periods = sorted({cell.period for cell in grid.cells}, key=_in_time)
-    show("grid", el("div.scroll.steady.short", _table(board, grid.cells, periods)))
+    warnings = (notice(each, "doubt") for each in grid.warnings)
+    show("grid", el("div.scroll.steady.short", _table(board, grid.cells, periods)), *warnings)
     with st.container(horizontal=True, vertical_alignment="center"):
         st.caption("Click a figure for its working and its page. Amber ones need review.", width="stretch")
         if st.button("Export", icon=":material/download:"):
             export_dialog(desk.assistant, grid)
-    show("grid-warnings", *(notice(each, "doubt") for each in grid.warnings))
     if cell := board.chosen:
+        _chart([each for each in grid.cells if each.metric == cell.metric])
+        title = el("strong", f"{cell.company}: {cell.metric}, {cell.period}")
         worked = working(cell.text, cell.program, cell.operands, cell.citations, board.source.open)
-        show(
-            "cell",
-            el("article.card.stack", el("strong", f"{cell.company}: {cell.metric}, {cell.period}"), *worked),
-        )
-        row = sorted(
-            (each for each in grid.cells if each.metric == cell.metric),
-            key=lambda each: periods.index(each.period),
-        )
-        chart(
-            [
-                Point(f"{each.company}: {each.metric}", each.period, each.value, each.unit)
-                for each in row
-                if each.value is not None
-            ]
-        )
+        show("cell", el("article.card.stack", title, *worked))
+
+
+def _chart(cells: Sequence[Cell]) -> None:
+    points = [
+        Point(f"{c.company}: {c.metric}", c.period, c.value, c.unit) for c in cells if c.value is not None
+    ]
+    chart(sorted(points, key=lambda point: _in_time(point.period)))
 
 
 def _in_time(name: str) -> tuple[date, str]:

@@ -85,7 +85,6 @@ def _follow_uploads(slot: DeltaGenerator) -> None:
         follow_upload(jobs[0], slot)
         with reported():
             tell_added(jobs.pop(0).result())
-    slot.empty()
 
 
 def _name(document: Document, label: str | None = None) -> Element:
@@ -147,9 +146,10 @@ def _warnings(documents: Sequence[Document]) -> Element:
 def _edit(desk: Desk, document: Document) -> None:
     show("document", el("h3", document.name), *(notice(each, "doubt") for each in document.warnings))
     with st.form("identity", border=False):
+        company = st.text_input("Company", document.company)
         left, right = st.columns(2)
         entered = {
-            "company": st.text_input("Company", document.company),
+            "company": company,
             "ticker": left.text_input("Ticker", document.ticker),
             "form": right.selectbox("Form", FORMS, FORMS.index(document.form) if document.form else None),
             "period_end": left.date_input("Period end", document.period_end, _EARLIEST, _LATEST),

@@ -165,16 +165,25 @@ def _decisions(desk: Desk, bench: Bench, item: Item, reviewer: str, on_show: Fac
     st.text_input(
         "Note", key=note_key, placeholder="A note for the log (optional)", label_visibility="collapsed"
     )
-    with st.container(horizontal=True):
-        button = partial(st.button, on_click=decide, disabled=is_outdated)
-        button("Approve", type="primary", icon=":material/check:", args=[review.approve, "Approved."])
-        button("Reject", icon=":material/close:", args=[review.reject, "Rejected."])
-        if item.state is not State.OPEN:
-            button("Undo", icon=":material/undo:", args=[review.undo, "Undone."])
+    verdicts = st.container(horizontal=True)
+    button = partial(st.button, on_click=decide, disabled=is_outdated)
     with st.container(border=True):
         changes = bench.form.draw(review, item, on_show)
         if changes and _previewed(partial(review.preview, item.id, reviewer=reviewer, **changes), bench):
             button("Save correction", type="primary", args=[partial(review.correct, **changes), "Corrected."])
+    with verdicts:
+        # Approving would drop a correction that has been typed but not saved.
+        is_held = is_outdated or bool(changes)
+        button(
+            "Approve",
+            type="primary",
+            icon=":material/check:",
+            args=[review.approve, "Approved."],
+            disabled=is_held,
+        )
+        button("Reject", icon=":material/close:", args=[review.reject, "Rejected."])
+        if item.state is not State.OPEN:
+            button("Undo", icon=":material/undo:", args=[review.undo, "Undone."])
     if log:
         show("log", el("h4", "Log"), _log(log))
 

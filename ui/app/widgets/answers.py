@@ -39,7 +39,7 @@ def working(
 ) -> Iterator[Node]:
     """The words, the reason for doubt, the formula and the sources of an answer or a table's cell."""
     said, _, doubt = text.partition(DOUBT)
-    yield el("p", *linked(said, operands, opener))
+    yield el("p", *linked(said, operands, opener)) if said else None
     yield notice(doubt.strip(), "doubt") if doubt else None
     if program:
         yield el("p", el("span.muted", "Formula "), el("code", *linked(program, operands, opener)))

@@ -8,7 +8,7 @@ import streamlit as st
 from ....core.evidence import Point
 from ....core.quantities import PERCENT, write_quantity
 
-HEIGHT = 220
+HEIGHT = 240
 _MOST_BARS = 12
 # Vega's own abbreviation for a billion is the physicist's G.
 _ABBREVIATED = (
@@ -54,8 +54,7 @@ def _specification(points: Sequence[Point], unit: str | None) -> dict[str, Any]:
                 "title": unit,
                 "axis": {"labelExpr": _ABBREVIATED},
             },
-            "color": series
-            | {"title": None, "legend": {"orient": "bottom", "columns": 2, "labelLimit": 260}},
+            "color": series | {"title": None, "legend": {"orient": "top", "columns": 2, "labelLimit": 260}},
             "tooltip": [{"field": name} for name in ("Series", "Period", "Figure")],
             **({} if is_line else {"xOffset": series}),
         },

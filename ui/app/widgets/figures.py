@@ -81,7 +81,11 @@ def operand_table(operands: Sequence[Fact], opener: Opener) -> Element:
 
 
 def citation_list(citations: Sequence[Citation], opener: Opener) -> Iterator[Element]:
+    """One line for a row, however many of its cells are cited."""
+    rows: dict[Citation, Citation] = {}
     for citation in citations:
+        rows.setdefault(citation._replace(box=None), citation)
+    for citation in rows.values():
         quote = squeeze(citation.quote)
         short = quote[:_QUOTED_CHARACTERS] + "…" * (len(quote) > _QUOTED_CHARACTERS)
         yield el("p", link(place(citation), partial(opener, citation)), " ", el("span.muted", short))

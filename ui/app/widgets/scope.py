@@ -20,7 +20,8 @@ def scope_picker(
         placeholder=everything,
         label_visibility="collapsed" if is_compact else "visible",
         filter_mode="contains",
-        wrap=not is_compact,
+        # A wrapping box shrinks as it loses focus, which moves the button below from under the click.
+        wrap=False,
         persist_state="session",
     )
 

@@ -46,6 +46,8 @@ def follow_upload(job: Job[AddReport], slot: DeltaGenerator) -> None:
     for news in job.follow():
         done, total = news[-1] if news else (0, 1)
         slot.progress(done / total, f"Reading: {done} of {total} done. You can use other pages meanwhile.")
+    # Also the point at which a run that a click has replaced stops, so that two never collect one job.
+    slot.empty()
 
 
 def tell_added(report: AddReport) -> None:
