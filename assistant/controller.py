@@ -6,13 +6,13 @@ from collections.abc import Callable
 from dataclasses import dataclass, field, replace
 from typing import NamedTuple
 
-import langsmith
 from langgraph.graph import END, START, StateGraph
 
 from ..tools.figures import Missing
 from ..tools.linker import Link
 from .answer import MAX_CHARACTERS, Answer, Status, Step, merged, refusal
 from .planner import Planner, Task
+from .planner.exchange import untraced
 from .planner.plan import format_plan
 from .replanning import alternatives, as_seen_by, objection, pruned
 from .toolbox import FIGURE_TOOLS, Toolbox
@@ -52,8 +52,7 @@ class Controller:
         self._graph = graph.compile()
 
     def answer(self, link: Link, on_step: Callable[[Step], None]) -> Answer:
-        # Inherited LANGSMITH_* variables would otherwise upload the question and its evidence.
-        with langsmith.tracing_context(enabled=False):
+        with untraced():
             state = _Research(**self._graph.invoke(_Research(link, on_step, time.monotonic() + MAX_SECONDS)))
         best = [
             _best(goal, [answer for each, answer in state.done if each.goal == goal]) for goal in state.plan
@@ -77,7 +76,7 @@ class Controller:
         plan = [Task("again")]
         while link and plan[0].tool == "again":
             plan, link = self._planner.plan(link.masked), link.earlier
-        plan = pruned([task for task in plan if task.tool != "again"] or [Task("figure")])
+        plan = pruned([task for task in plan if task.tool != "again"] or [Task("figure")], state.link)
         return replace(
             state, plan=plan, queue=[each for task in plan for each in self._openers(task, state.link)]
         )

@@ -6,7 +6,7 @@ from dataclasses import replace
 from ..core.formulas import spans_time
 from ..core.words import words
 from ..tools.linker import Link, Word
-from ..tools.linker.spans import Kind
+from ..tools.linker.spans import Kind, parts
 from ..tools.linker.vocabulary import CUE_TOOLS, FILLER, SERVED_BY
 from .planner import TOOLS, Task
 from .toolbox import FIGURE_TOOLS
@@ -15,12 +15,14 @@ _YES_NO_TOOLS = frozenset({"compare", "judge", "verify"})
 _TEXT_INSTEAD = {"compare": "verify", "judge": "verify", "rank": "read"}
 
 
-def pruned(plan: Sequence[Task]) -> list[Task]:
-    """A ranking states its winner's figure, so "and by how much?" needs no task of its own."""
+def pruned(plan: Sequence[Task], link: Link) -> list[Task]:
+    """A question in one part needs each tool once, and a ranking already says "and by how much"."""
+    if len(parts(link.spans)) == 1 and len({task[:2] for task in plan}) == 1:
+        return [plan[0]._replace(slots=())]
     is_ranking = plan[0].tool == "rank"
     return [
         plan[0],
-        *(task for task in plan[1:] if not (is_ranking and task.tool in FIGURE_TOOLS and not task.slots)),
+        *(task for task in plan[1:] if not is_ranking or task.tool not in FIGURE_TOOLS or task.slots),
     ]
 
 
@@ -68,7 +70,11 @@ def objection(task: Task, link: Link) -> str | None:
         return "The question asks whether there was any, not how it moved."
     if task.tool == "rank" and len(task.options) > 1 and not is_over_time:
         return "The question ranks levels, not changes."
-    if task.tool == "rank" and len(task.options) == 1 and link.cues & {"change", "growth", "yearly"}:
+    if (
+        task.tool == "rank"
+        and len(task.options) == 1
+        and (link.cues & {"change", "growth", "yearly"} or (len(link.periods) == 2 and "gap" in link.cues))
+    ):
         return "The question ranks changes, not levels."
     if (
         task.tool in ("change", "growth")
@@ -76,6 +82,8 @@ def objection(task: Task, link: Link) -> str | None:
         and any(spans_time(m.formula) for m in link.measures)
     ):
         return "The formula already spans the periods."
+    if task.tool in ("rank", "share", "figure") and link.is_yes_no and link.numbers and "gap" in link.cues:
+        return "The question asks whether a threshold is passed."
     if task.tool == "share" and "absolute" in link.formats:
         return "The question asks for an amount, not a share."
     is_plain = len(link.measures) == len(link.companies) == 1 and not (
@@ -92,8 +100,12 @@ def objection(task: Task, link: Link) -> str | None:
 def alternatives(task: Task, link: Link) -> Iterator[tuple[Task, str]]:
     """Tasks that could do better than this one, the likeliest first, each with the reason to try it."""
     reason = objection(task, link)
-    if task.tool == "rank" and reason:
-        by = () if len(task.options) > 1 else ("growth" if link.cues & {"growth", "yearly"} else "change",)
+    if task.tool == "rank" and reason and not link.numbers:
+        by = (
+            ()
+            if len(task.options) > 1
+            else ("change" if "change" in link.cues and "growth" not in link.cues else "growth",)
+        )
         yield Task("rank", (task.options[0], *by)), reason
     if task.tool == "compare" and reason and link.is_yes_no:
         yield from ((each, reason) for each in (Task("compare", ("any",)), Task("verify")))

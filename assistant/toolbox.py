@@ -7,7 +7,7 @@ from functools import cache, cached_property, partial
 from typing import TYPE_CHECKING
 
 from ..core.evidence import Claim, Passage
-from ..core.words import listed
+from ..core.words import listed, words
 from ..ingest.library import Library
 from ..tools.figures import (
     Figures,
@@ -20,6 +20,7 @@ from ..tools.figures import (
     values,
     verdicts,
 )
+from ..tools.figures.wording import choices, context, is_idle
 from ..tools.linker import Company, Link, Linker
 from ..tools.linker.timing import resolve
 from .answer import MAX_CHARACTERS
@@ -100,11 +101,7 @@ class Toolbox:
             return FIGURE_TOOLS[task.tool](self.request(link), *task.options)
         question, passages = _standalone(link), self.retriever.find(link, PASSAGES)
         if task.tool == "reason":
-            pages = list(dict.fromkeys((each.document, each.page) for each in passages))
-            claim = self.reasoner.answer(question, pages[:PAGES_TO_REASON_OVER])
-            claim = claim and replace(
-                claim, accounts_for=tuple(w.word for w in link.leftover if not w.narrows)
-            )
+            claim = self._reason(link, question, passages)
         elif task.tool == "explain":
             claim = self._explain(link, question, passages)
         else:
@@ -143,6 +140,16 @@ class Toolbox:
             if names and min(self.library.contents(company.documents[0].name).counts(names)) >= _OFTEN
         ]
         return users[0] if len(users) == 1 else None
+
+    def _reason(self, link: Link, question: str, passages: list[Passage]) -> Claim | None:
+        """The reasoner always finds some program, so its operands must be worded like the question."""
+        pages = list(dict.fromkeys((each.document, each.page) for each in passages))
+        claim = self.reasoner.answer(question, pages[:PAGES_TO_REASON_OVER])
+        asked = [choices(word) for term in link.terms for word in words(term) if not is_idle(word)]
+        around = frozenset().union(*map(context, claim.operands)) if claim else frozenset()
+        if claim is None or 2 * sum(bool(each & around) for each in asked) < len(asked):
+            return None
+        return replace(claim, accounts_for=tuple(word.word for word in link.leftover if not word.narrows))
 
     def _explain(self, link: Link, question: str, passages: list[Passage]) -> Claim | None:
         """The computed change, if it can be had for certain, and then management's account of it."""

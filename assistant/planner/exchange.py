@@ -3,6 +3,7 @@
 import os
 import time
 from collections.abc import Callable
+from contextlib import AbstractContextManager
 from typing import Any, TypeVar
 
 from langchain_core import exceptions
@@ -64,11 +65,16 @@ def ask(
     raise failure
 
 
-def _reply(model: BaseChatModel, messages: Turns, **settings: Any) -> str:
+def untraced() -> AbstractContextManager[None]:
+    """Inherited LANGSMITH_* variables would otherwise upload the question and its evidence."""
     # LangChain raises if these retired switches are set while tracing is off.
     for name in ("LANGCHAIN_TRACING", "LANGCHAIN_HANDLER"):
         os.environ.pop(name, None)
-    with tracing_context(enabled=False):
+    return tracing_context(enabled=False)
+
+
+def _reply(model: BaseChatModel, messages: Turns, **settings: Any) -> str:
+    with untraced():
         reply = model.invoke(messages, **(settings if isinstance(model, GrammarChat) else {}))
     return reply.text.rpartition("</think>")[2].strip()
 

@@ -109,7 +109,11 @@ class TableTiming:
                 above = self._sub_heading(row, heading, above.mention)
         figures = [row for row in draft.rows if row.placed]
         undated = [row for row in figures if times.get(row, _PLAIN).month]
-        if (
+        if len({times[row].month for row in undated}) > 2 and not any(
+            read_heading(r.label).words for r in undated
+        ):
+            _name_quarters(figures, times)
+        elif (
             len(undated) > 1
             and times[undated[0]].month == times[undated[1]].month
             and undated[0] is figures[0]
@@ -177,6 +181,16 @@ def _is_schedule(rows: list[Row], clock: Clock) -> bool:
     years = [row.label for row in rows if row.placed and len(row.label) < 24 and "20" in row.label]
     ahead = sum(any(map(clock.is_future, read_heading(label).mentions)) for label in years)
     return ahead > 1 or (ahead == 1 and any("due" in traits(row.label) for row in rows))
+
+
+def _name_quarters(rows: list[Row], times: dict[Row, _RowTime]) -> None:
+    """Bare quarter-ends, one to a row, name the quarters, and their total is the year."""
+    for row in rows:
+        time = times.get(row, _PLAIN)
+        if time.month:
+            times[row] = _RowTime(fill(read_heading(row.label).mentions[-1]._replace(months=3), time.mention))
+        elif "total" in traits(row.label):
+            times[row] = _RowTime(time.mention._replace(months=12))
 
 
 def _date_movements(rows: list[Row], times: dict[Row, _RowTime]) -> None:

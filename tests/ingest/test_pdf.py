@@ -13,7 +13,7 @@ from tieout.core.errors import InputError
 from tieout.core.evidence import Document, Statement
 from tieout.ingest.parse import parse
 from tieout.ingest.readers.pdf import read_pdf
-from tieout.ingest.readers.pdf.glyphs import word_glyphs
+from tieout.ingest.readers.pdf.glyphs import _regrouped, word_glyphs
 from tieout.ingest.readers.pdf.grids import lay_out
 from tieout.ingest.readers.pdf.spelling import is_legible, respell
 from tieout.ingest.tables import read_tables
@@ -252,3 +252,10 @@ def test_a_real_filings_statements_are_found_and_tie_out(shared):
     cash_flows = [fact for fact in parsed.facts if fact.table and fact.table.statement == Statement.CASH_FLOW]
     capex = next(fact for fact in cash_flows if fact.label.startswith("Purchases of property"))
     assert (capex.page, capex.period.end.year, capex.confidence, capex.value < 0) == (60, 2018, 1, True)
+
+
+def test_letters_that_come_one_to_a_line_are_put_back_into_words():
+    text = "\r\n".join("Netsales1,200")
+    lefts = [0, 5, 10, 18, 23, 28, 33, 38, 100, 105, 110, 115, 120]
+    words = _regrouped(text, lambda at: (lefts[at // 3], 0, lefts[at // 3] + 5, 10))
+    assert words == [("Net", (0, 0, 15, 10)), ("sales", (18, 0, 43, 10)), ("1,200", (100, 0, 125, 10))]

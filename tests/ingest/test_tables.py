@@ -340,3 +340,19 @@ def test_any_grid_is_read_and_its_facts_are_quoted_from_their_page(tables):
     for fact in read_tables(pages, ANNUAL, [])[1]:
         assert fact.quote in pages[fact.page - 1].text
         assert fact.printed.replace(" ", "") in fact.quote.replace(" ", "")
+
+
+def test_bare_quarter_ends_in_rows_are_quarters():
+    source = """
+Cash flows for the quarterly periods were as follows (in thousands):
+|Operations|Total
+2023:
+March 31|10|11
+June 30|20|21
+September 30|30|31
+December 31|40|41
+Total|100|104
+"""
+    facts = read_tables([page(source)], ANNUAL, [])[1]
+    periods = {fact.printed: fact.period for fact in facts}
+    assert (periods["20"], periods["100"]) == (Period(date(2023, 4, 1), date(2023, 6, 30)), FY23)

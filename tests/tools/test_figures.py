@@ -177,3 +177,40 @@ def test_banks_currencies_and_a_firms_own_metric(tmp_path):
         with pytest.raises(Missing, match="GBP and USD"):
             run(assistant, "gap", "difference in 2024 net income between Fenwick and HBLT")
         assert "GBP and USD" in assistant.grid(metrics="net income", periods="2024").warnings[0]
+
+
+GROUP = """# Tarn Group Limited
+
+Annual Report for the year ended 30 June 2024
+
+### Consolidated statement of profit or loss and other comprehensive income
+
+| Year ended 30 June | 2024 A$'000 | 2023 A$'000 |
+|---|---|---|
+| Revenue | 900 | 800 |
+| Cost of sales, including freight | (500) | (450) |
+| Profit before tax | 400 | 350 |
+| Income tax expense | (100) | (90) |
+| Profit for the year | 300 | 260 |
+| Other comprehensive income | 10 | 5 |
+| Total comprehensive income | 310 | 265 |
+| Profit for the year is attributable to: | | |
+| &emsp;Non-controlling interests | 120 | 100 |
+| &emsp;Owners of Tarn Group Limited | 180 | 160 |
+| Total comprehensive income is attributable to: | | |
+| &emsp;Non-controlling interests | 120 | 100 |
+| &emsp;Owners of Tarn Group Limited | 190 | 165 |
+| Earnings per share, basic and diluted: | | |
+| &emsp;Basic | 1.80 | 1.60 |
+| &emsp;Diluted | 1.75 | 1.55 |
+"""
+
+
+def test_rows_that_are_worded_alike_are_told_apart(tmp_path):
+    (tmp_path / "group.md").write_text(GROUP, encoding="utf-8")
+    with Assistant(tmp_path / "library") as assistant:
+        assistant.add(tmp_path / "group.md")
+        answers = [run(assistant, "figure", f"FY24 {item}") for item in ("net income", "EPS", "COGS")]
+    assert [(each.status, each.value) for each in answers] == [
+        (Status.ANSWERED, value) for value in (180_000, Decimal("1.75"), 500_000)
+    ]

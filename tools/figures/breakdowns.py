@@ -13,6 +13,8 @@ from .wording import NARROWING, THESAURUS, context, stems, wording
 
 _RECONCILING = frozenset(words(THESAURUS["reconciling"]))
 _PARTS = {word: stems(words(text)) for word, text in THESAURUS["parts"].items()}
+_UNSURE = 0.32
+"""Enough alone to take a ranking below what the gate answers."""
 
 
 class Breakdown(NamedTuple):
@@ -81,14 +83,17 @@ def _is_named(query: Query, text: str) -> bool:
 
 
 def _distance(parts: dict[str, Fact], kinds: Sequence[str], whole: Decimal | None) -> float:
-    around = context(next(iter(parts.values())))
-    table = next(iter(parts.values())).table
-    near = wording(f"{table.title} {table.caption}").every if table else around
+    """How far the table is from being of the kind asked for, and from adding up to the whole."""
+    fact = next(iter(parts.values()))
+    around = context(fact)
+    near = wording(f"{fact.table.title} {fact.table.caption}").every if fact.table else around
     wanted = [_PARTS[kind] for kind in kinds]
-    distance = max((0 if kind & near else 0.08 if kind & around else 0.28 for kind in wanted), default=0)
+    # Segments are often regions or products without being called so.
+    unnamed = _UNSURE if _PARTS["segment"] & around else _UNSURE + 0.15
+    distance = max((0 if kind & near else 0.08 if kind & around else unnamed for kind in wanted), default=0)
     others = frozenset().union(*_PARTS.values()).difference(*wanted)
     distance += 0.06 * bool(wanted and others & near)
     if not whole:
         return distance + 0.1
     gap = abs(sum(fact.value for fact in parts.values()) / whole - 1)
-    return distance + (0 if gap < 0.02 else 0.05 if gap < 0.15 else 0.33)
+    return distance + (0 if gap < 0.02 else 0.05 if gap < 0.15 else _UNSURE)

@@ -9,7 +9,7 @@ from ...core import dsl
 from ...core.errors import ProgramError
 from ...core.evidence import Fact
 from ...core.quantities import COUNT, DAYS, PERCENT, RATIO, is_money, is_per_share
-from ...core.units import MONEY, PER_SHARE, THINGS, combine, dimension_of
+from ...core.units import MONEY, PER_SHARE, PURE, THINGS, combine, dimension_of
 
 OPERATIONS = {"+": "add", "-": "subtract", "*": "multiply", "/": "divide", "^": "exp"}
 _T = TypeVar("_T")
@@ -149,7 +149,9 @@ def unit_of(operator: str, left: str | None, right: str | None) -> str | None:
     if operator in "+-" and None in (left, right):
         return left or right
     dimension = combine(operator, dimension_of(left), dimension_of(right))
-    if dimension is None or (operator in "+-" and DAYS in (left, right) and left != right):
+    if dimension not in (PURE, MONEY, PER_SHARE, THINGS) or (
+        operator in "+-" and DAYS in (left, right) and left != right
+    ):
         raise Missing(f"The formula would combine {left} with {right}, which has no meaning.")
     if dimension in (MONEY, PER_SHARE):
         return currencies[0] + "/share" * (dimension == PER_SHARE)

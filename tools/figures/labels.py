@@ -11,14 +11,15 @@ from ...core.words import words
 
 NOISE = frozenset(
     words(
-        "total net the of and or for from in on to by at a an less add consolidated group company inc corp"
+        "total net the of and or for from in on to by at a an is are less add consolidated group company inc corp"
         " corporation co plc ltd limited year period note"
     )
 )
 _BRACKETS = re.compile(r"\([^()]*\)?")
 # What follows these says how the figure was measured, not what it is.
 _TAIL = re.compile(
-    r"(?i)(?<=\w\b)[,:;\s—–-]+(?:(net) of|less|excluding|exclusive of|including \$|at cost|at fair)\b.*"
+    r"(?i)(?<=\w\b)[,:;\s—–-]+"
+    r"(?:(net) of|less|excluding|exclusive of|including \$|(?<=, )including|at cost|at fair)\b.*"
 )
 
 

@@ -105,11 +105,17 @@ def _score(query: Query, fact: Fact, free: frozenset[str]) -> float:
             return 0
         distances = [_ANOTHER_FIGURE + _IN_TITLE]
     if query.entry:
-        named = ((d, naming(query, text, free)) for d, text in (places if met else places[:1]))
+        is_total_column = (
+            not wording(fact.label).said - IDLE - _dates(fact.period.end if fact.period else date.min)
+        )
+        named = (
+            (d, naming(query, text, free)) for d, text in (places if met or is_total_column else places[:1])
+        )
         distance, name = next((each for each in named if each[1] is not None), (1, None))
         distances, free = [*distances, distance], free.union(name or ())
     known = free.union(_dates(fact.period.end) if fact.period else ())
     oddness = _cell_oddness(fact, wording(title), known) if fact.table else _prose_oddness(fact, known)
+    oddness -= 0.05 * any("total" in words(column) for column in fact.columns)
     is_unlikely = not fact.value or (fact.unit == PERCENT and query.unit is None)
     return 1 - max(distances, default=1) - _ABSENT * absent - oddness - 0.1 * is_unlikely
 

@@ -14,7 +14,9 @@ from .figure import Figure, Missing, calculate, merged, relative_change, unit_of
 from .lookup import query_for
 from .movements import measured
 from .request import USUAL_YEARS, Request, Subject
+from .wording import is_idle
 
+_REVENUE = Measure(Term("revenue"), "revenue")
 _SHOWN = 5
 _AS_GOOD = 0.03
 
@@ -22,15 +24,24 @@ _AS_GOOD = 0.03
 def rank(request: Request, extreme: str, by: str = "") -> Claim:
     """`extreme` is `max` or `min`; `by` is `growth`, `change`, or nothing for the level."""
     kinds = [word.word for word in request.link.leftover if is_kind_of_part(word.word)]
-    if kinds and not request.link.measures:
-        request = request.asking(replace(request.link, measures=(Measure(Term("revenue"), "revenue"),)))
+    if (
+        kinds
+        and not request.link.measures
+        and all(w.word in kinds or is_idle(w.word) for w in request.link.leftover)
+    ):
+        request = request.asking(replace(request.link, measures=(_REVENUE,)))
     by = "cagr" if "cagr" in request.link.cues else by
     subjects, entrants = request.subjects(), _entrants(request, kinds, by)
     ranked = sorted(entrants.items(), key=lambda pair: pair[1].value, reverse=extreme == "max")
     (winner, best), rest = ranked[0], ranked[1:]
     for _, figure in rest:
         unit_of("-", best.unit, figure.unit)
-    what = request.name(replace(subjects[0], qualifiers=())) if len(request.link.measures) < 2 else "figure"
+    named = tuple(
+        word for word in subjects[0].qualifiers if word.word not in kinds and not subjects[0].measure
+    )
+    what = (
+        request.name(replace(subjects[0], qualifiers=named)) if len(request.link.measures) < 2 else "figure"
+    )
     what = f"{what} {by}".strip()
     text = f"{winner} had the {'highest' if extreme == 'max' else 'lowest'} {what}: {request.show(best)}."
     series = [Point(what, name, figure.value, figure.unit) for name, figure in ranked]
@@ -67,6 +78,8 @@ def parts(request: Request, subject: Subject, kinds: Sequence[str], by: str = ""
         raise Missing(
             f"No table in {subject.company.owner} documents splits {request.name(subject)} that way."
         )
+    segments = _segment_names(request, subject, kinds) if len(found) > 1 else set()
+    found = [pair for pair in found if segments & set(map(words, pair[1]))] or found
     best, figures = max(found, key=lambda pair: round(pair[0].score, 2))
     names = set(map(words, figures))
     for other, _ in found:
@@ -74,6 +87,15 @@ def parts(request: Request, subject: Subject, kinds: Sequence[str], by: str = ""
             doubt = f"Another table splits it differently, into {listed(list(other.parts)[:3])}."
             return {name: figure.doubting(doubt) for name, figure in figures.items()}
     return figures
+
+
+def _segment_names(request: Request, subject: Subject, kinds: Sequence[str]) -> set[tuple[str, ...]]:
+    """The parts that revenue is split into. Another figure's split is among tables that name some of them."""
+    if not kinds or (subject.measure and subject.measure.key == _REVENUE.key):
+        return set()
+    splits = _splits(request, Subject(subject.company, _REVENUE), kinds, "")
+    best = max((each for each, _ in splits), key=lambda each: each.score, default=None)
+    return set(map(words, best.parts)) if best else set()
 
 
 def _splits(

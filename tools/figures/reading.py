@@ -21,6 +21,7 @@ from .wording import THESAURUS
 _WHOLE_COMPANY = frozenset(words(THESAURUS["whole_company"]))
 _OUTFLOWS = frozenset(words(THESAURUS["outflows"]))
 _ALIKE_IN_MEANING = 0.72
+_IN_STATEMENT = 0.08
 _TOO_CLOSE_TO_CALL = 0.045
 
 
@@ -139,6 +140,8 @@ def _is_outflow(fact: Fact) -> bool:
 
 def _weighed(match: Match, query: Query, entry: Entry | None, period: Period) -> Match:
     fact, score = match.fact, match.score
+    if fact.table and fact.table.statement not in (None, Statement.EQUITY):
+        score += _IN_STATEMENT
     if fact.period is None:
         score -= 0.08 if fact.table else 0.15
     elif entry and entry.is_line_item and fact.period.months != as_stated(entry, period).months:

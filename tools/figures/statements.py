@@ -83,7 +83,7 @@ class Statements:
                 best = [figure for figure, rank in zip(figures, ranks, strict=True) if rank == min(ranks)]
                 if len({figure.value for figure in best}) > 1:
                     return best[-1].doubting(f"More than one row could be {entry.name}.")
-                return best[0]
+                return _unless_minorities_follow(entry, best[0], rows)
         return self._sum_under_heading(entry, period)
 
     def unclaimed(self, entry: Entry, period: Period, others: Iterable[Entry]) -> list[Figure]:
@@ -130,11 +130,15 @@ class Statements:
             read_label(each).said & rule.unless for each in row.first.parents[-1:]
         ):
             return None
-        readings = [row.label] if rule.may_add is None and entry.unit == "money" else row.readings()
-        matched = (list(rule.matches(self._attributed(label), self._names)) for label in readings)
-        ranks = next(filter(None, matched), [])
+        is_open = rule.may_add is None
+        readings = [row.label] if is_open and entry.unit == "money" else row.readings()
+        for depth, label in enumerate(readings):
+            if ranks := list(rule.matches(self._attributed(label), self._names)):
+                pattern, others = min(ranks)
+                # Under "Basic and diluted", the row called "Diluted" beats the row called "Basic".
+                return pattern + len(rule.patterns) * (is_open and depth > 0), others
         is_tagged = (row.first.concept or "").partition(":")[2] in entry.concepts and not row.first.columns
-        return min(ranks, default=(len(rule.patterns), 0) if is_tagged else None)
+        return (2 * len(rule.patterns), 0) if is_tagged else None
 
     def _attributed(self, label: Label) -> Label:
         """ "Total Acme shareholders' equity" is the equity attributable to them."""
@@ -151,6 +155,19 @@ class Statements:
         ]
         home = self._document.currency or ""
         return min(cells, key=lambda fact: (not fact.unit.startswith(home), _is_partial(fact)), default=None)
+
+
+def _unless_minorities_follow(entry: Entry, figure: Figure, rows: Sequence[Row]) -> Figure:
+    """A profit that is then shared with minorities is not the shareholders' own."""
+    fact = figure.operands[0]
+    is_shareholders = entry.statement is Statement.INCOME and "noncontrolling" in rule_of(entry).unless
+    if not is_shareholders or "attributable" in words(" ".join([fact.label, *fact.parents[-1:]])):
+        return figure
+    later = [row for row in rows if (row.first.page, row.first.row) > (fact.page, fact.row)]
+    shares = (each for row in later if row.label.said & {"noncontrolling", "minority"} for each in row.facts)
+    if any(each.value and each.period == fact.period for each in shares):
+        return figure.doubting("This profit includes the share of noncontrolling interests.")
+    return figure
 
 
 def _is_placed(entry: Entry, row: Row) -> bool:
@@ -225,7 +242,7 @@ def _without_comprehensive(rows: list[Row]) -> list[Row]:
 
 
 def _is_profit(row: Row) -> bool:
-    said = list(row.readings())[-1].said
+    said = list(row.readings())[:2][-1].said
     return "comprehensive" not in said and {"attributable"} < said and not said.isdisjoint(_GAIN | _LOSS)
 
 

@@ -117,7 +117,7 @@ def settle_measures(text: str, spans: Sequence[Span]) -> list[Span]:
     for n in verbs:
         if measures:
             settled[n] = settled[n].turned(Kind.FILLER, settled[n].value)
-        elif not others:
+        elif IMPLIED[settled[n].value] and not others:
             settled[n] = _as_measure(settled[n], IMPLIED[settled[n].value])
     return settled
 

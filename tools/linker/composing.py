@@ -86,44 +86,39 @@ def _formulas(pieces: Sequence[Piece], catalogue: Catalogue) -> Iterator[_Found]
     start = 0
     while start < len(pieces):
         limit = next((n for n in range(start, len(pieces)) if pieces[n].symbol == ";"), len(pieces))
-        for stop in range(limit, start + 2, -1):
-            if found := _read(pieces[start:stop], catalogue):
-                yield found
-                start = stop - 1
-                break
-        start += 1
+        is_defined = start > 0 and pieces[start - 1].defines
+        runs = (pieces[start:stop] for stop in range(limit, start + 2, -1))
+        readings = ((run, _read(run, catalogue)) for run in runs if _is_arithmetic(run, is_defined))
+        run, found = next((each for each in readings if each[1]), ([], None))
+        if found:
+            yield found
+        start += len(run) or 1
 
 
 def _read(run: Sequence[Piece], catalogue: Catalogue) -> _Found | None:
-    if run[-1].symbol not in ("", ")") or run[0].symbol not in ("", "(") or not _is_arithmetic(run):
-        return None
     names = {f"x{n}": _pinned(piece, run) for n, piece in enumerate(run) if piece.operand}
-    written = ""
-    for n, piece in enumerate(run):
-        # After a pause, an operator takes all that came before it: "a less b, divided by c".
-        written = (
-            f"({written})" if piece.after_pause and written.count("(") == written.count(")") else written
-        )
-        written += f" {piece.symbol.replace('%', '/') or f'x{n}'}"
-    readings = []
-    for loose in (False, True):
-        try:
-            readings.append(formulas.parse(written, names, loose))
-        except InputError:
-            return None
+    try:
+        readings = [formulas.parse(_written(run), names, loose) for loose in (False, True)]
+    except InputError:
+        return None
     formula = next((each for each in readings if dimension(each, catalogue) is not None), readings[0])
     is_share = any(piece.symbol == "%" for piece in run)
-    unit = PERCENT if is_share else None
     constants = [piece.operand.value for piece in run if isinstance(piece.operand, Number)]
-    if (
-        isinstance(formula, Binary)
-        and formula.operator == "*"
-        and Number(Decimal(100)) in (formula.left, formula.right)
-    ):
-        formula, unit = formula.right if isinstance(formula.left, Number) else formula.left, PERCENT
-    elif any(value in (360, 365, 366) for value in constants):
-        unit = DAYS
+    unit = DAYS if any(value in (360, 365, 366) for value in constants) else PERCENT if is_share else None
+    match formula:
+        case Binary("*", inner, Number(100, None)) | Binary("*", Number(100, None), inner):
+            formula, unit = inner, PERCENT
     return _Found(formula, run[0].start, max(piece.stop for piece in run), unit, is_share)
+
+
+def _written(run: Sequence[Piece]) -> str:
+    """In the catalogue's grammar. After a pause, an operator takes all before it: "a less b, over c"."""
+    written = ""
+    for n, piece in enumerate(run):
+        if piece.after_pause and written.count("(") == written.count(")"):
+            written = f"({written})"
+        written += f" {piece.symbol.replace('%', '/') or f'x{n}'}"
+    return written
 
 
 def _pinned(piece: Piece, run: Sequence[Piece]) -> Formula:
@@ -141,13 +136,13 @@ def _pinned(piece: Piece, run: Sequence[Piece]) -> Formula:
     return At(operand, piece.date) if piece.date and is_own else operand
 
 
-def _is_arithmetic(run: Sequence[Piece]) -> bool:
+def _is_arithmetic(run: Sequence[Piece], is_defined: bool) -> bool:
     """A dash or an "over" between words that the catalogue does not know is only punctuation or prose."""
     operators = [piece for piece in run if piece.symbol not in ("", "(", ")")]
     terms = [term for piece in run if piece.operand for term in formulas.terms(piece.operand)]
     if not operators or not terms or (len(terms) == 1 and all(piece.is_weak for piece in operators)):
         return False
-    return not all(piece.is_weak for piece in operators) or all(term.key for term in terms)
+    return is_defined or not all(piece.is_weak for piece in operators) or all(term.key for term in terms)
 
 
 def _place(text: str, found: _Found, result: Composition, coined: dict[tuple[str, ...], Formula]) -> None:

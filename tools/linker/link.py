@@ -13,7 +13,7 @@ from ...core.quantities import Quantity
 from ...core.words import words
 from .companies import Company
 from .spans import Kind, Span, parts
-from .vocabulary import ASKING, AUXILIARIES, DOWN, UP
+from .vocabulary import ASKING, AUXILIARIES, DOWN, NARROWING, UP
 
 _COMPARING = frozenset({"gap", "compare"})
 
@@ -63,7 +63,7 @@ class Word(NamedTuple):
 
     @property
     def is_name(self) -> bool:
-        return self.narrows and self.typed[0].isupper()
+        return self.narrows and self.typed[0].isupper() and self.word not in NARROWING
 
 
 @dataclass(frozen=True)
@@ -131,7 +131,8 @@ class Link:
         periods = [span.value for span in taken if span.kind is Kind.PERIOD]
         clauses = parts(self.spans)
         own = clauses[number] if len(clauses) == count else self.spans
-        typed = self.question[own[0].start : own[-1].stop]
+        has_subject = any(span.kind in (Kind.MEASURE, Kind.WORD) for span in own)
+        typed = self.question[own[0].start : own[-1].stop] if has_subject else self.question
         return replace(
             self,
             measures=tuple(each for each in self.measures if (each.key or each.text) in keys)

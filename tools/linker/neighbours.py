@@ -49,6 +49,14 @@ def _reread(text: str, span: Span, before: Span | None, following: Span | None) 
         and "than" not in words(text)
     ):
         return span.turned(Kind.WORD, typed.lower())
+    # "By what percentage did it grow?" asks for no share.
+    if (
+        span.is_a(Kind.CUE, "share")
+        and before
+        and before.value == "by"
+        and words(typed)[0] in ("what", "which")
+    ):
+        return span.turned(Kind.FORMAT, "percent")
     if span.kind is not Kind.FILLER:
         return span
     modifies = (span.value in MODIFYING and next_kind in (Kind.MEASURE, Kind.WORD)) or (

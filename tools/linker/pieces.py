@@ -30,6 +30,8 @@ class Piece(NamedTuple):
     is_weak: bool = False
     """The word is as often prose as arithmetic."""
     after_pause: bool = False
+    defines: bool = False
+    """It is a break such as "=" or "defined as", so a formula is expected next."""
     is_changing: bool = False
     """It opens with "change in", which is the question's unless another operand has one too."""
     date: PeriodMention | None = None
@@ -78,7 +80,10 @@ def pieces_of(text: str, spans: Sequence[Span], catalogue: Catalogue, earlier: M
         else:
             taxed = symbol == "taxed"
             is_weak = text[span.start : span.stop].lower() in WEAK_OPERATORS and not paired
-            pieces.append(Piece(span.start, span.stop, "*" if taxed else symbol, None, is_weak, paused))
+            defines = span.is_a(Kind.MARKER, "defines")
+            pieces.append(
+                Piece(span.start, span.stop, "*" if taxed else symbol, None, is_weak, paused, defines)
+            )
             paused = False
     return pieces
 

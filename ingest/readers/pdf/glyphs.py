@@ -15,6 +15,10 @@ from .spelling import tidy_in_place
 _OCR_PIXELS = 2200
 """Along the page's longer side: 200 dots an inch on letter paper, and bounded for a poster."""
 
+_FEWEST_SHARDS = 100
+_WORD_GAP = 0.12
+"""In line heights; a space is about twice this."""
+
 Word = tuple[str, Box]
 
 
@@ -36,8 +40,29 @@ def printed_glyphs(text_page: pdfium.PdfTextPage) -> Glyphs:
     text = tidy_in_place(_characters(text_page))
     turns = _quarter_turns(text_page, text)
     if not turns:
-        return Glyphs(text, locate)
+        return word_glyphs(_regrouped(text, locate)) if _is_shattered(text) else Glyphs(text, locate)
     return Glyphs(text, lambda offset: _turn(locate(offset), turns), lambda box: _turn(box, 4 - turns))
+
+
+def _is_shattered(text: str) -> bool:
+    """Some writers draw each letter alone, and PDFium then takes each for a line."""
+    return text.count("\n") > max(_FEWEST_SHARDS, len(text) / 6)
+
+
+def _regrouped(text: str, locate: Callable[[int], Box]) -> list[Word]:
+    """Words made anew from where the letters stand."""
+    words: list[Word] = []
+    for at, letter in enumerate(text):
+        if letter.isspace():
+            continue
+        left, bottom, right, top = box = locate(at)
+        word, (start, low, end, high) = words[-1] if words else ("", box)
+        height = max(top - bottom, high - low)
+        if word and abs(bottom - low) < height / 2 and -height / 2 < left - end < _WORD_GAP * height:
+            words[-1] = word + letter, (start, min(low, bottom), right, max(high, top))
+        else:
+            words.append((letter, box))
+    return words
 
 
 def _characters(text_page: pdfium.PdfTextPage) -> str:
