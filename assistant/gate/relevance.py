@@ -45,7 +45,8 @@ def another_subject(claim: Claim, link: Link, library: Library) -> Iterator[str]
 
 def ignored_words(claim: Claim, link: Link) -> Iterator[str]:
     """A question only partly understood is not answered as if it were a simpler one."""
-    if claim.operands and (ignored := dict.fromkeys(f'"{word.typed}"' for word in _unmet(claim, link))):
+    unmet = [word for word in _unmet(claim, link) if claim.operands or word.is_name]
+    if ignored := dict.fromkeys(f'"{word.typed}"' for word in unmet):
         yield f"The answer takes no account of {listed(list(ignored))}."
 
 

@@ -90,4 +90,7 @@ def side_by_side(request: Request, sides: Sequence[Subject]) -> tuple[str, list[
         asked = request.at(link.periods[at]) if has_own_periods else request
         figures.append(movements.measured(asked, side, by))
         said.append(asked.statement(side, asked.periods(side)[-1], figures[-1], by))
+    is_one_split = len({(side.company, side.measure) for side in sides}) == 1
+    if is_one_split and len({(fact.document, fact.page) for each in figures for fact in each.operands}) > 1:
+        figures[0] = figures[0].doubting("The two figures come from different tables.")
     return "; ".join(said), figures

@@ -16,6 +16,8 @@ from .filing import Filing
 from .lookup import query_for
 from .wording import choices, context
 
+_SURE = 0.9
+
 
 @dataclass(frozen=True)
 class Basis:
@@ -157,7 +159,7 @@ class Evaluation:
             if computed and len(computed.operands) < 2:
                 computed = None  # The words led every operand to the same row.
             figure = max(filter(None, [figure, computed]), key=lambda each: each.confidence, default=None)
-        if entry and term.text and (figure is None or figure.doubts):
+        if entry and term.text and (figure is None or figure.confidence < _SURE):
             # The catalogue's phrase may be only part of another name, as in "unrecognized tax benefits".
             literal = self.printed(
                 replace(term, qualifiers=(*term.qualifiers, *words(term.text))), None, period

@@ -29,8 +29,8 @@ class _Result(NamedTuple):
 
 def judge(request: Request) -> Claim:
     link = request.link
-    if len(link.companies) != 1:
-        raise Missing("A judgement is made of one company at a time.")
+    if len(link.companies) != 1 or any(word.is_name or word.word == "segment" for word in link.leftover):
+        raise Missing("A judgement is made of one whole company at a time.")
     company, said = link.companies[0], set(words(link.plain))
     keys = {term.key for measure in link.measures for term in terms(measure.formula)}
     rule = _rule_for(said, keys)
@@ -49,7 +49,7 @@ def judge(request: Request) -> Claim:
         f"{company.calendar.name(period)} figures: {listed([each.said for each in results])}."
     )
     claim = request.claim(text, found, [Subject(company, None)], has_value=False)
-    return replace(claim, verdict=verdict, accounts_for=tuple(w.word for w in link.leftover if not w.is_name))
+    return replace(claim, verdict=verdict, accounts_for=tuple(w.word for w in link.leftover))
 
 
 def _rule_for(said: set[str], keys: set[str | None]) -> dict[str, Any]:

@@ -11,8 +11,8 @@ from ...core.words import words
 
 NOISE = frozenset(
     words(
-        "total net the of and or for from in on to by at a an is are less add consolidated group company inc corp"
-        " corporation co plc ltd limited year period note"
+        "total net the of and or for from in on to by at a an is are less add consolidated group company"
+        " inc corp corporation co plc ltd limited year period note"
     )
 )
 _BRACKETS = re.compile(r"\([^()]*\)?")

@@ -11,7 +11,7 @@ from ...core.catalogue import Catalogue, Entry
 from ...core.evidence import Fact, Statement
 from ...core.models import encoder
 from ...core.periods import FiscalCalendar, Period
-from ...core.quantities import write_quantity
+from ...core.quantities import is_money, write_quantity
 from ...core.words import words
 from .figure import Figure, calculate
 from .filing import Filing, printed_as
@@ -107,7 +107,7 @@ def from_wording(
 ) -> Figure | None:
     """The best-worded figure anywhere in the filings, doubted if another is worded as well."""
     matches = [
-        _weighed(match, query, entry, period)
+        _weighed(match, query, period, filing.document.currency)
         for filing in filings
         for match in search(query, filing.facts_for(period), filing.document)
     ]
@@ -138,8 +138,10 @@ def _is_outflow(fact: Fact) -> bool:
     return is_cash_flow and not said.isdisjoint(_OUTFLOWS) and said.isdisjoint({"net", "proceed", "change"})
 
 
-def _weighed(match: Match, query: Query, entry: Entry | None, period: Period) -> Match:
-    fact, score = match.fact, match.score
+def _weighed(match: Match, query: Query, period: Period, currency: str | None) -> Match:
+    fact, score, entry = match.fact, match.score, query.entry
+    if currency and is_money(fact.unit) and fact.unit != currency:
+        score -= 0.2
     if fact.table and fact.table.statement not in (None, Statement.EQUITY):
         score += _IN_STATEMENT
     if fact.period is None:

@@ -78,6 +78,8 @@ def _comparison(request: Request, sides: Sequence[Subject], asked: str) -> _Comp
 
 def _over_time(request: Request, subject: Subject, test: str) -> _Comparison:
     link, moved = request.link, movements.as_asked(request, subject)
+    if test == "changed" and link.direction:
+        test = "higher" if link.direction > 0 else "lower"
     is_loss = subject.measure is not None and not {"loss", "deficit"}.isdisjoint(words(subject.measure.text))
     if is_loss and link.direction and moved.earlier.value < 0:
         test = "lower" if link.direction > 0 else "higher"  # A loss that narrows is a profit that rises.
