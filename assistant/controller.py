@@ -38,10 +38,13 @@ class _Goal:
         usable = (
             a for a in self.answers if self.task.tool != "decline" or a.status is not Status.NEEDS_REVIEW
         )
-        is_numeric = self.task.tool != "rank"
-        return max(
-            usable, key=lambda a: (a.status is Status.ANSWERED, is_numeric and bool(a.operands), a.confidence)
-        )
+        wants_figures = self.task.tool in {*FIGURE_TOOLS, "reason"}
+
+        def merit(answer: Answer) -> tuple[bool, bool, float]:
+            is_right_kind = bool(answer.citations) and bool(answer.operands) == wants_figures
+            return answer.status is Status.ANSWERED, is_right_kind, answer.confidence
+
+        return max(usable, key=merit)
 
 
 @dataclass

@@ -28,7 +28,10 @@ def pruned(plan: Sequence[Task], link: Link) -> list[Task]:
     first, *rest = plan
     if len(parts(link.spans)) == 1 and all(task[:2] == first[:2] for task in rest):
         return [first._replace(slots=())]
-    return [first, *(t for t in rest if first.tool != "rank" or t.tool not in FIGURE_TOOLS or t.slots)]
+    return [
+        first,
+        *(t for t in rest if first.tool != "rank" or t.tool not in {*FIGURE_TOOLS, "reason"} or t.slots),
+    ]
 
 
 def corrections(task: Task, link: Link) -> Iterator[Attempt]:

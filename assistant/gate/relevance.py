@@ -55,7 +55,12 @@ def another_row(claim: Claim, link: Link, catalogue: Catalogue) -> Iterator[str]
     written = [*(measure.formula for measure in link.measures), *link.definitions.values()]
     terms = [term for formula in written for term in formulas.terms(formula)]
     keys = [term.key for term in terms if term.key and not term.qualifiers]
-    if link.leftover or "rank" in link.cues or not 0 < len(keys) == len(terms):
+    if (
+        link.leftover
+        or "rank" in link.cues
+        or (link.earlier and "gap" in link.cues)
+        or not 0 < len(keys) == len(terms)
+    ):
         return
     entries = [entry for key in keys for entry in catalogue.ingredients(key)]
     may_be_printed_metric = not entries[0].is_line_item and len(claim.operands) <= max(len(link.periods), 2)

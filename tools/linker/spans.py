@@ -53,7 +53,13 @@ def parts(spans: Sequence[Span]) -> list[list[Span]]:
     """The questions within a question: a new one starts at "and why", ", what" or "? Did"."""
     found: list[list[Span]] = [[]]
     for before, span in zip([None, *spans], spans, strict=False):
-        if before and before.value in ("and", ",", "?", ".", ";", "-") and span.value in _OPENERS:
+        is_lead_in = before and before.value == "," and not any(each.value in _OPENERS for each in found[-1])
+        if (
+            before
+            and before.value in ("and", ",", "?", ".", ";", "-")
+            and span.value in _OPENERS
+            and not is_lead_in
+        ):
             found.append([])
         found[-1].append(span)
     return [part for part in found if any(span.kind not in (Kind.ASIDE, Kind.MARK) for span in part)]
