@@ -1,11 +1,13 @@
 """A figure as a claim writes it, and which values it can stand for."""
 
+import re
 from collections.abc import Iterator, Sequence
 from decimal import Decimal
 from enum import IntEnum
 from typing import NamedTuple
 
-from ...core.quantities import COUNT, DAYS, PERCENT, RATIO, Quantity, is_money, is_per_share
+from ...core.dates import read_count
+from ...core.quantities import COUNT, DAYS, PERCENT, RATIO, Quantity, is_money, is_per_share, read_cell
 from ...core.words import Token, words
 from .wording import FRACTIONS, HEDGES, MULTIPLES, UNITS
 
@@ -51,7 +53,9 @@ class Amount(NamedTuple):
             if (excess if self.hedge == "over" else -excess) < -slack:
                 return Fit.CLOSE if abs(excess) <= min(half, said * _ABOUT) else Fit.WRONG
             low, high = sorted((said, actual))
-            return Fit.RIGHT if high <= low * _FAR else Fit.CLOSE if high < low * _ANOTHER_SCALE else Fit.WRONG
+            return (
+                Fit.RIGHT if high <= low * _FAR else Fit.CLOSE if high < low * _ANOTHER_SCALE else Fit.WRONG
+            )
         if abs(excess) <= half:
             return Fit.RIGHT
         if not self.hedge:
@@ -62,7 +66,11 @@ class Amount(NamedTuple):
             return Fit.RIGHT
         if self.hedge == "about" and abs(excess) <= reach:
             return Fit.RIGHT
-        return Fit.CLOSE if abs(excess) <= max(reach * Decimal("1.5"), self.step) else Fit.WRONG
+        return (
+            Fit.CLOSE
+            if abs(excess) <= max(reach * Decimal("1.5"), min(self.step, said * _LOOSEST))
+            else Fit.WRONG
+        )
 
     @property
     def _round_step(self) -> Decimal:
@@ -77,12 +85,22 @@ def last_digit(number: Decimal, scale: int = 0) -> Decimal:
 def read_amount(quantity: Quantity, text: str, said: Sequence[Token]) -> Amount:
     """The quantity with the hedge before it and any unit after it. `said` is the whole text's tokens."""
     amount = Amount(
-        quantity.value, quantity.unit, last_digit(quantity.number, quantity.scale), quantity.start, quantity.stop
+        quantity.value,
+        quantity.unit,
+        last_digit(quantity.number, quantity.scale),
+        quantity.start,
+        quantity.stop,
     )
+    if text[quantity.start - 1 : quantity.start] == "(" and text.startswith(")%", quantity.stop):
+        amount = amount._replace(
+            value=-amount.value, unit=PERCENT, start=amount.start - 1, stop=amount.stop + 2
+        )
     typed = text[quantity.start : quantity.stop].lower()
-    amount = amount._replace(is_points=quantity.unit == PERCENT and ("point" in words(typed) or "bp" in typed))
-    amount = amount._replace(is_signed=quantity.value < 0 or text[: quantity.start].endswith("+"))
-    after = [token for token in said if token.start >= quantity.stop]
+    amount = amount._replace(
+        is_points=quantity.unit == PERCENT and ("point" in words(typed) or "bp" in typed)
+    )
+    amount = amount._replace(is_signed=amount.value < 0 or text[: quantity.start].endswith("+"))
+    after = [token for token in said if token.start >= amount.stop]
     unit, count = UNITS.opening(after)
     if count and (is_money(amount.unit) if unit == "per_share" else amount.unit is None):
         amount = _in_unit(amount, unit)._replace(stop=after[count - 1].stop)
@@ -90,15 +108,33 @@ def read_amount(quantity: Quantity, text: str, said: Sequence[Token]) -> Amount:
 
 
 def _in_unit(amount: Amount, unit: str) -> Amount:
-    if unit in ("cents", "basis_points"):
+    if unit in ("cents", "pence", "basis_points"):
         amount = amount._replace(value=amount.value / 100, step=amount.step / 100)
-    units = {"times": RATIO, "days": DAYS, "cents": "/share", "per_share": f"{amount.unit}/share"}
+    units = {
+        "times": RATIO,
+        "days": DAYS,
+        "cents": "/share",
+        "pence": "GBP/share",
+        "per_share": f"{amount.unit}/share",
+    }
     return amount._replace(unit=units.get(unit, PERCENT), is_points=unit not in units)
 
 
+def amounts_in_pence(text: str) -> Iterator[Quantity]:
+    """ "12.5p", which is a figure in a cell but not in running text."""
+    for match in re.finditer(r"(?<![\w.])\d[\d.,]*p\b", text):
+        if cell := read_cell(match[0]):
+            yield Quantity(cell.number, cell.scale or 0, cell.unit, *match.span())
+
+
 def amounts_in_words(said: Sequence[Token]) -> Iterator[Amount]:
-    """ "A third of" and "doubled"."""
+    """ "A third of", "doubled" and "ten times"."""
     for at, token in enumerate(said):
+        is_times = token.word.isalpha() and [each.word for each in said[at + 1 : at + 2]] == ["time"]
+        if times := read_count(token.word) if is_times else 2 * (token.word == "twice"):
+            yield _hedged(
+                Amount(Decimal(times), RATIO, Decimal(1), token.start, said[at + is_times].stop), said
+            )
         fraction, length = FRACTIONS.opening(said[at : at + 4])
         multiple, count = MULTIPLES.opening(said[at : at + 4])
         if fraction or multiple:

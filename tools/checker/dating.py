@@ -27,7 +27,9 @@ class Dates:
         self._carried = carried
 
     def listed(self) -> list[When]:
-        return list(dict.fromkeys(periods_of([_span(each) for each in self._pieces if each.part is Part.PERIOD], ())))
+        return list(
+            dict.fromkeys(periods_of([_span(each) for each in self._pieces if each.part is Part.PERIOD], ()))
+        )
 
     def main(self, story: Sequence[Piece], figure: Piece | None) -> When | None:
         """The figure's own period; else its story's; else the sentence's last before it, or its first."""
@@ -49,26 +51,47 @@ class Dates:
         when: When = chosen.value
         if when.mention is None:
             return (main or When())._replace(back=(main.back if main else 0) + (when.back or when.months))
+        if when.mention.at_end and not when.mention.is_anchored and main and main.mention:
+            # From inside a year, "year-end" is the last one.
+            if main.mention.quarter in (1, 2, 3):
+                return main._replace(back=main.back + 3 * (main.mention.quarter or 0))
+            if main.mention.month:
+                return When(months=12)
         base = _whole([each for each in own if each == chosen or self._completes(chosen, each)], main)
-        return _alike(base, main) if base and main else base
+        is_bare_year = chosen.stop - chosen.start == len("2000")
+        return _alike(base, main) if base and main and is_bare_year else base
 
-    def prior(self, story: Sequence[Piece], figure: Piece, is_sequential: bool = False) -> When:
+    def prior(self, story: Sequence[Piece], figure: Piece, back: int) -> When:
+        """`back` is how many months earlier it is, if the story does not say."""
         main = self.main(story, figure) or When()
-        return self.base(story, figure) or main._replace(back=main.back + (3 if is_sequential else 12))
+        return self.base(story, figure) or main._replace(back=main.back + back)
 
     def is_dated_earlier(self, story: Sequence[Piece], figure: Piece) -> bool:
         """As in "it was $5 million a year earlier"."""
-        after = next((each for each in story if each.start >= figure.stop and each.part is not Part.FILLER), None)
-        return after in self._bases and after is not None and not any(each.value in ("on", "over") for each in story if figure.stop <= each.start < after.start)
+        after = next(
+            (each for each in story if each.start >= figure.stop and each.part is not Part.FILLER), None
+        )
+        return (
+            after in self._bases
+            and after is not None
+            and not any(
+                each.value in ("on", "over") for each in story if figure.stop <= each.start < after.start
+            )
+        )
 
     def _is_parted(self, at: int, period: Piece) -> bool:
-        return any(each.part is Part.AMOUNT and at < each.start < period.start for each in self._pieces)
+        between = (each for each in self._pieces if at < each.start < period.start)
+        return any(each.part in (Part.AMOUNT, Part.BREAK) or each.value == "and" for each in between)
 
     def _completes(self, one: Piece, other: Piece) -> bool:
         """Two parts of one period: "third-quarter revenue for 2023"."""
         first, second = one.value.mention, other.value.mention
         start, stop = sorted((one.start, other.start))
-        is_parted = any(each.part is Part.BREAK or each.value == "and" for each in self._pieces if start < each.start < stop)
+        is_parted = any(
+            each.part is Part.BREAK or each.value == "and"
+            for each in self._pieces
+            if start < each.start < stop
+        )
         return bool(first and second and first.is_anchored != second.is_anchored and not is_parted)
 
     def _is_base(self, period: Piece) -> bool:
@@ -78,7 +101,9 @@ class Dates:
         before = [each for each in self._pieces if each.start < period.start]
         if before and before[-1].value in ("on", "over") and when.mention and when.mention.year:
             others = [each for each in self._pieces if each.part is Part.PERIOD and each != period]
-            return any(each.part in MOVEMENTS for each in before) and any(each.start < period.start for each in others)
+            return any(each.part in MOVEMENTS for each in before) and any(
+                each.start < period.start for each in others
+            )
         if before and before[-1].value == "and" and any(each.value == "between" for each in before):
             return False
         telling = [each for each in before if each.part not in _PASSED_OVER]
@@ -91,7 +116,9 @@ class Dates:
         is_dated = any(each.part is Part.PERIOD for each in before if each.start < telling[-1].start)
         is_named = any(each.part in (Part.WORD, Part.COMPANY, Part.MEASURE) for each in between)
         has_figure = any(each.part is Part.AMOUNT for each in between)
-        is_other = any(each.part is Part.COMPANY for each in between) or (telling[-1].value == "from" and not (has_figure and is_dated))
+        is_other = any(each.part is Part.COMPANY for each in between) or (
+            telling[-1].value == "from" and not (has_figure and is_dated)
+        )
         return not is_named or (not is_other and (is_dated or when.mention is None))
 
 
@@ -108,7 +135,16 @@ def _whole(group: Sequence[Piece], earlier: When | None) -> When | None:
 def _alike(base: When, main: When) -> When:
     """A quarter that is set against "2022" is set against the same quarter of 2022."""
     said, model = base.mention, main.mention
-    if not said or not model or not said.year or said.quarter or said.half or said.month or said.months or said.at_end:
+    if (
+        not said
+        or not model
+        or not said.year
+        or said.quarter
+        or said.half
+        or said.month
+        or said.months
+        or said.at_end
+    ):
         return base
     year = model.year or model.date_year
     is_part = model.quarter or model.half or model.to_date or (model.months or 12) < 12

@@ -31,7 +31,9 @@ def statements(pages: Sequence[Page], is_wrapped: bool) -> Iterator[Statement]:
     lines_before = 0
     for page in pages:
         spans = page_sentences(page) if is_wrapped else list(_line_sentences(page))
-        found = [(start, text, text, "") for start, stop in spans for text in [squeeze(page.text[start:stop])]]
+        found = [
+            (start, text, text, "") for start, stop in spans for text in [squeeze(page.text[start:stop])]
+        ]
         for grid in page.grids:
             found += _cells(grid, page.text)
         for start, text, said, row in sorted(found, key=lambda each: each[0]):
@@ -64,13 +66,22 @@ def _cells(grid: Grid, text: str) -> Iterator[tuple[int, str, str, str]]:
             figure = read_cell(cell.text)
             if figure is None or not any(map(str.isdigit, cell.text)):
                 continue
-            heading = " ".join(each.text for each in headings if each.left < cell.right and cell.left < each.right)
+            heading = " ".join(
+                each.text for each in headings if each.left < cell.right and cell.left < each.right
+            )
             label = " ".join(labels)
             written = _written(figure, [f"{label} {heading}", corner, caption])
             if _is_change(heading):
                 periods = " and ".join([each.text for each in headings if find_periods(each.text)][-2:])
-                written = f"{'+' * (figure.number > 0)}{written}{f' between {periods}' * (' and ' in periods)}"
-            yield row.start, f"{label}, {heading}: {cell.text}" if heading else f"{label}: {cell.text}", f"{_bare(label)} {_bare(heading)} {written}", text[row.start : row.stop]
+                written = (
+                    f"{'+' * (figure.number > 0)}{written}{f' between {periods}' * (' and ' in periods)}"
+                )
+            yield (
+                row.start,
+                f"{label}, {heading}: {cell.text}" if heading else f"{label}: {cell.text}",
+                f"{_bare(label)} {_bare(heading)} {written}",
+                text[row.start : row.stop],
+            )
 
 
 def _is_change(heading: str) -> bool:
@@ -80,7 +91,9 @@ def _is_change(heading: str) -> bool:
 
 def _bare(label: str) -> str:
     """Without its note of the unit, whose brackets would end the clause."""
-    kept = [word for word in label.replace("(", " ").replace(")", " ").replace(",", " ").split() if word != "%"]
+    kept = [
+        word for word in label.replace("(", " ").replace(")", " ").replace(",", " ").split() if word != "%"
+    ]
     return " ".join(word for word in kept if word.lower().strip("$£€¥") not in (*SCALES, ""))
 
 

@@ -13,11 +13,13 @@ from ..linker.vocabulary import FILLER
 from .amounts import Amount, Fit, read_amount
 from .wording import NEGATIVE, ROLES
 
-ENTAILED = 0.8
+ENTAILED = 0.7
 _MOST_WORDS = 260
-_PROMPT = 'Premise: {}\n\nHypothesis: {}\n\nDoes the premise entail the hypothesis?\nOPTIONS:\n- yes\n- it is not possible to tell\n- no'
+_PROMPT = "Premise: {}\n\nHypothesis: {}\n\nDoes the premise entail the hypothesis?\nOPTIONS:\n- yes\n- it is not possible to tell\n- no"
 _QUOTED = re.compile(r'“([^“”]+)”|"([^"]+)"')
 _SHORTEST_QUOTE = 3
+_NEARBY = 80
+_DATING = frozenset({"in", "for", "at", "as", "of", "the", "during"})
 
 
 def odds(premise: str, sentence: str) -> tuple[float, float]:
@@ -44,7 +46,9 @@ def quotations(sentence: str) -> list[str]:
 def holds_quote(text: str, quote: str) -> bool:
     """Word for word, punctuation aside. An ellipsis or a bracket stands for anything."""
     held = f" {' '.join(words(text))} "
-    return all(f" {' '.join(words(part))} " in held for part in re.split(r"\.\.\.|…|\[.*?\]", quote) if words(part))
+    return all(
+        f" {' '.join(words(part))} " in held for part in re.split(r"\.\.\.|…|\[.*?\]", quote) if words(part)
+    )
 
 
 def amounts_in(text: str) -> list[Amount]:
@@ -61,12 +65,16 @@ def directions(text: str) -> set[str]:
 def objections(sentence: str, evidence: str) -> Iterator[str]:
     """What the sentence has that the evidence lacks. The model is blind to most of these."""
     printed, held = amounts_in(evidence), set(words(evidence))
-    is_negative = not NEGATIVE.isdisjoint(words(sentence))
+    years, is_negative = years_in(sentence), not NEGATIVE.isdisjoint(words(sentence))
     for amount in amounts_in(sentence):
+        year = _year_after(amount, sentence) or (min(years) if len(years) == 1 else None)
         same = [each for each in printed if is_same_amount(amount, each)]
-        if all(each.value < 0 < amount.value and not is_negative and not directions(sentence) for each in same):
+        same = [each for each in same if year is None or _year_after(each, evidence) in (None, year)]
+        if all(
+            each.value < 0 < amount.value and not is_negative and not directions(sentence) for each in same
+        ):
             yield sentence[amount.start : amount.stop]
-    yield from (str(year) for year in _years(sentence) - _years(evidence))
+    yield from (str(year) for year in years - years_in(evidence))
     for token in tokens(sentence)[1:]:
         if sentence[token.start].isupper() and token.word.isalpha() and token.word not in held | FILLER:
             yield sentence[token.start : token.stop]
@@ -80,7 +88,19 @@ def is_same_amount(said: Amount, printed: Amount) -> bool:
     return is_alike and (said.fit(printed.value) is Fit.RIGHT or said[:2] == printed[:2])
 
 
-def _years(text: str) -> set[int]:
+def _year_after(amount: Amount, text: str) -> int | None:
+    """The year that a figure is given for directly: "$5 million in 2023"."""
+    following = text[amount.stop : amount.stop + _NEARBY]
+    first = next(iter(find_periods(following)), None)
+    is_direct = (
+        first is not None
+        and set(words(following[: first.start])) <= _DATING
+        and "respectively" not in following
+    )
+    return (first.year or first.date_year) if first and is_direct else None
+
+
+def years_in(text: str) -> set[int]:
     return {year for each in find_periods(text) for year in (each.year, each.date_year) if year}
 
 

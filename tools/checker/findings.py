@@ -57,4 +57,6 @@ class Finding(NamedTuple):
     @property
     def citations(self) -> tuple[Citation, ...]:
         """Those of the deciding checks first."""
-        return tuple(dict.fromkeys(each for check in (*self.deciding, *self.checks) for each in check.citations))
+        return tuple(
+            dict.fromkeys(each for check in (*self.deciding, *self.checks) for each in check.citations)
+        )

@@ -1,18 +1,20 @@
 """Cuts a sentence into the pieces that claims are made of."""
 
+import re
 from collections.abc import Iterator, Sequence
 from enum import StrEnum, auto
 from itertools import pairwise
 from typing import Any, NamedTuple
 
+from ...core.dates import read_count
 from ...core.formulas import Term
 from ...core.quantities import find_quantities
 from ...core.words import Token, tokens
-from ..linker import Measure
+from ..linker import Measure, When
 from ..linker.spans import Kind, Span
 from ..linker.vocabulary import FILLER
-from .amounts import Amount, amounts_in_words, read_amount
-from .wording import GROWTH_OF, IMPLIED, ROLES
+from .amounts import Amount, amounts_in_pence, amounts_in_words, read_amount
+from .wording import COMPARATIVES, EARLIER, GROWTH_OF, IMPLIED, OPENING, ROLES
 
 
 class Part(StrEnum):
@@ -49,10 +51,20 @@ class Part(StrEnum):
     IDLE = auto()
 
 
+RISING, FALLING = frozenset({Part.UP, Part.ABOVE}), frozenset({Part.DOWN, Part.BELOW})
 COMPARING = frozenset({Part.ABOVE, Part.BELOW})
 DIRECTIONS = COMPARING | {Part.UP, Part.DOWN, Part.BETTER, Part.WORSE, Part.FLAT}
 MOVEMENTS = DIRECTIONS | {Part.GROWTH, Part.CHANGE}
-_SLOTS = {Kind.COMPANY: Part.COMPANY, Kind.PERIOD: Part.PERIOD, Kind.MEASURE: Part.MEASURE, Kind.YEARS: Part.YEARS}
+_AFTER_OPERATOR = re.compile(
+    r"(?:\s(?:[+*/×÷x]|minus|divided by)\s|[\d)](?:\s?[a-z]+)?\s[-−]\s|[\d)][*/×÷])[\s(\[$]*$"
+)
+_BEFORE_OPERATOR = re.compile(r"[)\]]*(?:\s(?:[-−+*/×÷x]|minus|divided by)\s|[*/×÷])[\s(\[$£€-]*\d")
+_SLOTS = {
+    Kind.COMPANY: Part.COMPANY,
+    Kind.PERIOD: Part.PERIOD,
+    Kind.MEASURE: Part.MEASURE,
+    Kind.YEARS: Part.YEARS,
+}
 
 
 class Piece(NamedTuple):
@@ -70,7 +82,9 @@ def cut(text: str, spans: Sequence[Span]) -> list[Piece]:
     pieces = [piece for span in spans if span.kind in _SLOTS for piece in _slot(span, text)]
     for amount in _amounts(text, said, spans):
         pieces = [each for each in pieces if not _yields_to(each, amount)]
-        amount = amount._replace(stop=min([amount.stop, *(p.start for p in pieces if p.start > amount.start)]))
+        amount = amount._replace(
+            stop=min([amount.stop, *(p.start for p in pieces if p.start > amount.start)])
+        )
         if not any(_overlap(each, amount) for each in pieces):
             pieces.append(Piece(Part.AMOUNT, amount, amount.start, amount.stop))
     unknown = [span for span in spans if span.kind in (Kind.WORD, Kind.NUMBER)]
@@ -84,7 +98,8 @@ def cut(text: str, spans: Sequence[Span]) -> list[Piece]:
         part = Part(role) if role else Part.WORD if is_word else Part.FILLER
         at += count or 1
         pieces.append(Piece(part, token.word, token.start, free[at - 1].stop))
-    return _within_names(text, sorted(pieces, key=lambda piece: piece.start))
+    pieces.sort(key=lambda piece: piece.start)
+    return [_settled(text, pieces, at) for at in range(len(pieces))]
 
 
 def measure_of(key: str, text: str) -> Measure:
@@ -94,7 +109,9 @@ def measure_of(key: str, text: str) -> Measure:
 def implied_measure(pieces: Sequence[Piece], text: str) -> Piece | None:
     """The measure that a verb such as "earned" names."""
     verb = next((each for each in pieces if isinstance(each.value, str) and each.value in IMPLIED), None)
-    return verb and verb._replace(part=Part.MEASURE, value=measure_of(IMPLIED[verb.value], text[verb.start : verb.stop]))
+    return verb and verb._replace(
+        part=Part.MEASURE, value=measure_of(IMPLIED[verb.value], text[verb.start : verb.stop])
+    )
 
 
 def _overlap(one: Token | Piece | Span, other: Piece | Span | Amount) -> bool:
@@ -112,12 +129,18 @@ def _slot(span: Span, text: str) -> Iterator[Piece]:
         yield Piece(Part.MEASURE, measure, span.start, span.stop - 1)
         yield Piece(Part.GROWTH, "growth", span.stop - 1, span.stop)
     else:
-        yield Piece(_SLOTS[span.kind], tuple(span.value) if span.kind is Kind.COMPANY else span.value, span.start, span.stop)
+        yield Piece(
+            _SLOTS[span.kind],
+            tuple(span.value) if span.kind is Kind.COMPANY else span.value,
+            span.start,
+            span.stop,
+        )
 
 
 def _amounts(text: str, said: Sequence[Token], spans: Sequence[Span]) -> list[Amount]:
     taken = [span for span in spans if span.kind in (*_SLOTS, Kind.FORM, Kind.SOURCE)]
-    quantities = [each for each in find_quantities(text) if not any(s.start <= each.start < s.stop for s in taken)]
+    found = [*find_quantities(text), *amounts_in_pence(text)]
+    quantities = [each for each in found if not any(s.start <= each.start < s.stop for s in taken)]
     for at, (first, second) in enumerate(pairwise(quantities)):
         is_paired = text[first.stop : second.start].strip() in ("to", "and") and first.unit == second.unit
         if is_paired and not first.scale and second.scale > 0 and first.number < 10 * second.number:
@@ -132,19 +155,66 @@ def _is_label(amount: Amount, text: str) -> bool:
     if amount.unit or not typed.isdecimal() or len(typed) > 3:
         return False
     last = before.split()[-1:]
-    is_named = bool(last) and last[0].lower() not in FILLER and last[0][0].isupper() and last[0].isalpha() and len(typed) < 3
+    is_named = (
+        bool(last)
+        and last[0].lower() not in FILLER
+        and last[0][0].isupper()
+        and last[0].isalpha()
+        and len(typed) < 3
+    )
     after = text[amount.stop :]
-    return is_named or before.endswith(("-", "the ", "The ")) or after[1:3].isupper() or (not before and after[:1] in ".)")
+    return (
+        is_named
+        or before.endswith(("-", "the ", "The "))
+        or after[1:3].isupper()
+        or (not before and after[:1] in ".)")
+    )
 
 
-def _within_names(text: str, pieces: list[Piece]) -> list[Piece]:
-    """The comma of "Defense, Space & Security" ends no clause, and "Growth Markets" does not grow."""
-    for at in range(1, len(pieces) - 1):
-        before, piece, after = pieces[at - 1 : at + 2]
-        is_before_name = after.part is Part.WORD and text[after.start].isupper()
-        if piece.value == "," and is_before_name and before.part is Part.WORD and text[before.start].isupper():
-            if any(each.value == "and" for each in pieces[at + 2 : at + 5]):
-                pieces[at] = piece._replace(part=Part.FILLER)
-        elif piece.part in MOVEMENTS and is_before_name and text[piece.start].isupper():
-            pieces[at] = piece._replace(part=Part.WORD)
-    return pieces
+def _settled(text: str, pieces: Sequence[Piece], at: int) -> Piece:
+    """A piece in the light of its neighbours."""
+    piece, after = pieces[at], pieces[at + 1 : at + 5]
+    if piece.part is Part.AMOUNT:
+        return piece._replace(part=Part.IDLE, value="") if _is_operand(text, piece) else piece
+    mention = piece.value.mention if piece.part is Part.PERIOD else None
+    if mention and not mention.is_anchored and after and after[0].value in EARLIER:
+        back = mention.months or round((mention.weeks or 0) * 12 / 52)
+        return piece._replace(value=When(None, back, back)) if back else piece
+    if (
+        mention
+        and not mention.is_anchored
+        and any(each.value in OPENING for each in pieces[max(at - 3, 0) : at])
+    ):
+        return piece._replace(part=Part.IDLE, value="")
+    if piece.value in EARLIER and at and pieces[at - 1].part in (Part.PERIOD, Part.YEARS):
+        return piece._replace(part=Part.IDLE)
+    if (
+        piece.part is Part.WORD
+        and after
+        and text.startswith("years", after[0].start)
+        and read_count(piece.value)
+    ):
+        return piece._replace(part=Part.YEARS, value=read_count(piece.value))
+    is_before_name = bool(after) and _is_name(text, after[0])
+    if piece.value == "," and is_before_name and _is_name(text, pieces[at - 1]):
+        is_one_name = any(each.value == "and" for each in after)  # "Europe, Middle East & Africa"
+        return piece._replace(part=Part.FILLER) if is_one_name else piece
+    if at and piece.part in MOVEMENTS and is_before_name and text[piece.start].isupper():
+        return piece._replace(part=Part.WORD)
+    is_adjective = piece.part in COMPARING and text[piece.start : piece.stop].lower() in COMPARATIVES
+    if is_adjective and after and after[0].part in (Part.WORD, Part.MEASURE):
+        # "On higher prices" gives a reason, where "it reported higher sales" makes a claim.
+        is_reason = any(each.part in (Part.MEASURE, Part.AMOUNT) for each in pieces[:at])
+        return piece._replace(
+            part=Part.COMMENT if is_reason else Part.UP if piece.part is Part.ABOVE else Part.DOWN
+        )
+    return piece
+
+
+def _is_name(text: str, piece: Piece) -> bool:
+    return piece.part is Part.WORD and text[piece.start].isupper()
+
+
+def _is_operand(text: str, piece: Piece) -> bool:
+    """In worked arithmetic only the result is a claim about the subject."""
+    return bool(_AFTER_OPERATOR.search(text[: piece.start]) or _BEFORE_OPERATOR.match(text, piece.stop))

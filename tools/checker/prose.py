@@ -2,17 +2,19 @@
 
 from collections.abc import Iterator, Sequence
 from dataclasses import replace
+from itertools import islice
 from typing import NamedTuple
 
 from ...core.evidence import Citation, Passage
-from ...core.words import words
+from ...core.words import squeeze
 from ...ingest.library import Library
 from ..linker import Company, Linker
-from ..linker.timing import documents_for
+from ..linker.timing import NEAR, documents_for, resolve
 from ..retriever import Retriever
 from .assertions import Context
-from .entailment import ENTAILED, coverage, holds_quote, objections, odds, split
+from .entailment import ENTAILED, content, coverage, holds_quote, objections, odds, split, years_in
 from .findings import Check, Verdict
+from .pieces import Part, Piece
 
 _PASSAGES, _JUDGED = 6, 2
 _COVERED, _CLOSELY_COVERED = 0.55, 0.8
@@ -44,25 +46,80 @@ class Prose:
             for page, text in contents.page_texts().items() if contents.counts([opening])[0] else ():
                 if holds_quote(text, quote):
                     line = next((each for each in split(text) if holds_quote(each, quote)), quote)
-                    return Check(quote, Verdict.SUPPORTED, f"Page {page} has these words.", (Citation(document.name, page, line),))
+                    return Check(
+                        quote,
+                        Verdict.SUPPORTED,
+                        f"Page {page} has these words.",
+                        (Citation(document.name, page, line),),
+                    )
         return Check(quote, Verdict.UNVERIFIED, f"None of {company.owner} documents has these words.")
 
-    def stated(self, sentence: str, bare: str, context: Context) -> Check:
-        """`bare` is the sentence without its company and period, which a filing leaves unsaid."""
+    def stated(self, sentence: str, pieces: Sequence[Piece], context: Context) -> Check:
         company = context.company
         if company is None:
             return Check(sentence, Verdict.UNVERIFIED, "It is not clear which company is meant.")
+        dated, undated = _as_the_company(sentence, pieces, True), _as_the_company(sentence, pieces, False)
+        period = resolve(context.when, company) if context.when else None
+        near = self._nearest(sentence, undated, company, context)
+
+        def hypothesis(window: _Window) -> str:
+            """A filing leaves its own period unsaid."""
+            end = self._library.document(window.passage.document).period_end
+            is_own = period is None or end is None or abs(end - period.end) < NEAR
+            return (
+                undated
+                if is_own and len(years_in(window.text)) < 2 and years_in(window.text) <= years_in(dated)
+                else dated
+            )
+
+        clean = (each for each in near if not any(objections(hypothesis(each), each.text)))
+        for window in islice(clean, _JUDGED):
+            if odds(window.text, hypothesis(window))[0] >= ENTAILED:
+                return Check(
+                    sentence, Verdict.SUPPORTED, f"Page {window.passage.page} says so.", (window.citation,)
+                )
+        for window in near[:1]:
+            is_apt = window.coverage >= _CLOSELY_COVERED and years_in(hypothesis(window)) <= years_in(
+                window.text
+            )
+            if is_apt and len(content(undated)) > 2 and odds(window.text, hypothesis(window))[1] >= _REFUTED:
+                return Check(
+                    sentence,
+                    Verdict.CONTRADICTED,
+                    f"Page {window.passage.page} says otherwise.",
+                    (window.citation,),
+                )
+        return Check(
+            sentence,
+            Verdict.UNVERIFIED,
+            "No passage clearly says so.",
+            tuple(each.citation for each in near[:1]),
+        )
+
+    def _nearest(self, sentence: str, undated: str, company: Company, context: Context) -> list[_Window]:
         documents = documents_for(company, [context.when] if context.when else [], [])
-        link = replace(self._linker.link(sentence, documents=[each.name for each in company.documents]), documents=tuple(documents))
-        windows = sorted(_windows(bare, self._retriever.find(link, _PASSAGES)), key=lambda each: (-each.coverage, len(each.text)))
-        near = [each for each in windows if each.coverage >= _COVERED]
-        clean = (each for each in near if not any(objections(bare, each.text)))
-        for window, _ in zip(clean, range(_JUDGED), strict=False):
-            if odds(window.text, bare)[0] >= ENTAILED:
-                return Check(sentence, Verdict.SUPPORTED, f"Page {window.passage.page} says so.", (window.citation,))
-        if near and near[0].coverage >= _CLOSELY_COVERED and len(words(bare)) > 4 and odds(near[0].text, bare)[1] >= _REFUTED:
-            return Check(sentence, Verdict.CONTRADICTED, f"Page {near[0].passage.page} says otherwise.", (near[0].citation,))
-        return Check(sentence, Verdict.UNVERIFIED, "No passage clearly says so.", tuple(each.citation for each in near[:1]))
+        link = self._linker.link(sentence, documents=[each.name for each in company.documents])
+        passages = self._retriever.find(replace(link, documents=tuple(documents)), _PASSAGES)
+        near = (each for each in _windows(undated, passages) if each.coverage >= _COVERED)
+        return sorted(near, key=lambda each: (-each.coverage, len(each.text)))
+
+
+def _as_the_company(text: str, pieces: Sequence[Piece], is_dated: bool) -> str:
+    """The sentence without the company's name and, unless `is_dated`, without a lone year or quarter."""
+    periods = [each for each in pieces if each.part is Part.PERIOD]
+    for at, piece in list(enumerate(pieces))[::-1]:
+        if piece.part is Part.COMPANY:
+            is_owner = text[piece.start : piece.stop + 1].rstrip().endswith(("'s", "’s", "'", "’"))
+            name = "The company" if piece.start == 0 else "the company"
+            text = text[: piece.start] + name + "'s" * is_owner + text[piece.stop :].lstrip("'’")
+        elif not is_dated and periods == [piece] and piece.value.mention and not piece.value.mention.month:
+            start = (
+                pieces[at - 1].start
+                if at and pieces[at - 1].value in ("in", "for", "during", "at")
+                else piece.start
+            )
+            text = text[:start] + text[piece.stop :]
+    return squeeze(text).lstrip(", ").replace(" .", ".")
 
 
 def _windows(sentence: str, passages: Sequence[Passage]) -> Iterator[_Window]:

@@ -48,9 +48,13 @@ def _roles() -> dict[str, list[str]]:
 HEDGES, UNITS = Phrasebook(_TABLE["hedges"]), Phrasebook(_TABLE["units"])
 FRACTIONS, MULTIPLES = Phrasebook(_TABLE["fractions"]), Phrasebook(_TABLE["multiples"])
 ROLES = Phrasebook(_roles())
-NEGATIVE, GOVERNING, DENYING, TELLING, EXACT = (_word_set(_TABLE["words"][name]) for name in ("negative", "governing", "denying", "telling", "exact"))
+_WORDS = {name: _word_set(text) for name, text in _TABLE["words"].items()}
+COMPARATIVES, EARLIER, EXACT = _WORDS["comparatives"], _WORDS["earlier"], _WORDS["exact"]
+GOVERNING, NEGATIVE = _WORDS["governing"], _WORDS["negative"]
+BURDENS, OPENING = _WORDS["burdens"], _WORDS["opening"]
+PACE, TELLING = _WORDS["pace"], _WORDS["telling"]
 IMPLIED = {word: key for key, text in _TABLE["implied"].items() for word in _word_set(text)}
-NARROWING = vocabulary.NARROWING | _word_set(_TABLE["words"]["narrowing"])
+NARROWING = vocabulary.NARROWING | _WORDS["narrowing"]
 GROWTH_OF: dict[str, str] = _TABLE["growth_of"]
 PER_SHARE: dict[str, str] = _TABLE["per_share"]
 ALSO_MEANS: dict[str, list[str]] = _TABLE["also_means"]

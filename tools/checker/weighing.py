@@ -1,0 +1,106 @@
+"""When what was found is enough to support a claim, and when it is enough to contradict one."""
+
+from collections.abc import Sequence
+from decimal import Decimal
+from typing import NamedTuple
+
+from ...core.periods import Period
+from ...core.quantities import PERCENT
+from ..figures.request import Subject
+from .amounts import Fit
+from .assertions import Assertion, Role
+from .judging import Outcome
+from .printed import Mention
+from .readings import Reading
+
+_SURE, _LIKELY, _PLAUSIBLE = 0.7, 0.55, 0.4
+_AS_APT = 0.04
+_SAME_SIZE = Decimal("1.6")
+
+
+class Trial(NamedTuple):
+    """An assertion held against one reading."""
+
+    subject: Subject
+    reading: Reading
+    periods: Sequence[Period]
+    outcome: Outcome
+    is_sure: bool
+    """The reading is the usual one and beyond doubt, or has borne out another figure of the sentence."""
+
+    @property
+    def confidence(self) -> float:
+        return self.outcome.evidence.confidence
+
+    @property
+    def rows(self) -> set[tuple[object, ...]]:
+        """Empty for a figure in prose."""
+        facts = self.outcome.evidence.operands
+        return {(fact.label, fact.parents, fact.columns, fact.table.title) for fact in facts if fact.table}
+
+
+def is_clean(outcome: Outcome) -> bool:
+    found = outcome.evidence
+    return not found.doubts and all(each.confidence >= _SURE for each in (found, *found.operands))
+
+
+def can_support(assertion: Assertion, trial: Trial, before: Sequence[Trial]) -> bool:
+    """A figure that matches vouches for a doubtful row. A direction, being a coin's toss, does not."""
+    sure = next((each for each in before if each.is_sure), None)
+    if trial.outcome.fit is not Fit.RIGHT:
+        return False
+    if assertion.amount is None:
+        return trial.is_sure and sure is None
+    if sure and trial.reading.is_rival:
+        is_as_good = not sure.rows or sure.rows == trial.rows or trial.confidence > sure.confidence - _AS_APT
+        return is_as_good and assertion.role is Role.LEVEL
+    return trial.is_sure or trial.confidence >= _PLAUSIBLE
+
+
+def held_to(assertion: Assertion, trials: Sequence[Trial]) -> Trial | None:
+    """The reading that the claim should have matched: a sure one, or else a row doubted only for having rivals."""
+    likely = (
+        each
+        for each in trials
+        if each.reading.is_rival and each.confidence >= _LIKELY and assertion.role is Role.LEVEL
+        if _is_recognisable(assertion, each)
+    )
+    return next((each for each in trials if each.is_sure), None) or next(likely, None)
+
+
+def can_vouch(assertion: Assertion, mention: Mention, held: Trial | None) -> bool:
+    """Rows of money have been tried by stricter rules. A sentence must be exact to outweigh a row."""
+    if mention.fact.table and not (mention.is_exact and mention.fact.unit == PERCENT):
+        return False
+    return held is None or (mention.is_exact and (assertion.role is Role.LEVEL or not held.is_sure))
+
+
+def can_contradict(
+    assertion: Assertion, held: Trial, trials: Sequence[Trial], mention: Mention | None
+) -> bool:
+    is_dated = assertion.when and (assertion.when.mention or assertion.when.months)
+    fair = [each for each in trials if assertion.amount and not (held.is_sure and each.reading.is_rival)]
+    if (
+        not is_dated
+        or assertion.is_pooled
+        or any(each.outcome.fit is not Fit.WRONG for each in (held, *fair))
+    ):
+        return False
+    if mention and abs(mention.fact.value) != abs(held.outcome.figure.value):
+        is_its_own_row = mention.is_exact and assertion.role is Role.LEVEL
+        if is_its_own_row or mention.fact.table is None:
+            return False
+    is_supplied = held.subject.measure is not None and assertion.subjects[0].measure is None
+    is_understood = all(word.narrows for word in held.subject.qualifiers) and not (
+        is_supplied or assertion.is_guessed
+    )
+    return is_understood or _is_recognisable(assertion, held)
+
+
+def _is_recognisable(assertion: Assertion, trial: Trial) -> bool:
+    """With the subject in doubt, a very different figure may be a different thing rather than a slip."""
+    if assertion.amount is None or assertion.role is not Role.LEVEL:
+        return not assertion.is_guessed or trial.outcome.figure.unit == PERCENT
+    said, actual = abs(assertion.amount.value), abs(trial.outcome.figure.value)
+    is_rescaled = any(assertion.amount.fit(actual.scaleb(power)) for power in (-6, -3, 3, 6))
+    return is_rescaled or max(said, actual) <= min(said, actual) * _SAME_SIZE
