@@ -13,7 +13,7 @@ from typing import TYPE_CHECKING, NamedTuple
 from ..core.errors import InputError
 
 if TYPE_CHECKING:
-    from playwright.sync_api import Browser, Locator, Page
+    from playwright.sync_api import BrowserContext, Locator, Page
 
 PATIENCE_MILLISECONDS = 300_000
 """Enough for a first question, which fetches models, on a busy machine."""
@@ -40,7 +40,8 @@ def find_chromium() -> str | None:
 
 
 @contextmanager
-def chromium() -> Iterator["Browser"]:
+def chromium() -> Iterator["BrowserContext"]:
+    """One window, whose tabs share a cache."""
     from playwright.sync_api import sync_playwright
 
     if (path := find_chromium()) is None:
@@ -49,7 +50,9 @@ def chromium() -> Iterator["Browser"]:
         sync_playwright() as playwright,
         playwright.chromium.launch(executable_path=path, args=_QUIET) as browser,
     ):
-        yield browser
+        window = browser.new_context(viewport={"width": 1440, "height": 900})
+        window.set_default_timeout(PATIENCE_MILLISECONDS)
+        yield window
 
 
 @contextmanager
@@ -69,12 +72,6 @@ def served(library: Path, *options: str, cwd: Path | None = None) -> Iterator[Se
             raise InputError(f"The app did not start. {''.join(output[-3:]).strip()}")
         finally:
             process.kill()
-
-
-def new_tab(browser: "Browser") -> "Page":
-    tab = browser.new_page(viewport={"width": 1440, "height": 900})
-    tab.set_default_timeout(PATIENCE_MILLISECONDS)
-    return tab
 
 
 def wait_until_idle(tab: "Page") -> None:

@@ -13,7 +13,7 @@ from typing import TYPE_CHECKING, Any, NamedTuple
 from ..assistant import Assistant
 from ..assistant.batch import read_lines
 from ..core.errors import InputError
-from .app_driver import chromium, new_tab, question_box, served, wait_until_idle
+from .app_driver import chromium, question_box, served, wait_until_idle
 
 if TYPE_CHECKING:
     from playwright.sync_api import Page
@@ -22,17 +22,15 @@ TURNS = 200
 WARM_UP = 12
 
 # Timed inside the page, from the Enter key to the new answer's card, to leave out the driver's delays.
-_START_WATCH = """() => {
-    const latest = () => [...document.querySelectorAll('[class*="st-key-turn-"]:has(.card)')].at(-1);
-    const name = (turn) => turn?.className.match(/st-key-turn-\\d+/)[0];
-    const before = name(latest());
+_START_WATCH = """(question) => {
     let pressed;
     addEventListener("keydown", (event) => { pressed = event.timeStamp; }, { once: true, capture: true });
     window.answered = new Promise((resolve) => {
         const watcher = new MutationObserver(() => {
-            if (name(latest()) === before) return;
+            const card = [...document.querySelectorAll(".card")].at(-1);
+            if (card?.parentElement.querySelector(".question").textContent !== question) return;
             watcher.disconnect();
-            resolve([(performance.now() - pressed) / 1000, latest().querySelector(".card > p").textContent]);
+            resolve([(performance.now() - pressed) / 1000, card.querySelector(":scope > p").textContent]);
         });
         watcher.observe(document.body, { childList: true, subtree: true });
     });
@@ -48,7 +46,8 @@ class Timing(NamedTuple):
 def run(data: Path, library: Path | None = None, count: int = 40) -> dict[str, Any]:
     """`data` holds filings/ and questions/. A `library` of those filings is copied, to save reading them.
 
-    Each side answers the same warm-up questions, and then each timed question once, in turn.
+    Each side answers the same warm-up questions, and then each timed question once, in turn. `ratio` is of
+    the total times.
     """
     questions = _questions(data / "questions" / "analyst.jsonl", WARM_UP + count)
     warm_up = questions[:: len(questions) // WARM_UP or 1][:WARM_UP]
@@ -76,7 +75,7 @@ def _time_all(assistant: Assistant, warm_up: Sequence[str], timed: Sequence[str]
     for answer in islice(cycle([assistant.ask(each) for each in warm_up]), TURNS - len(warm_up)):
         saved.append(conversation, answer)
     with served(assistant.library.path) as server, chromium() as browser:
-        tab = new_tab(browser)
+        tab = browser.new_page()
         tab.goto(f"{server.address}/?conversation={conversation}")
         tab.locator(".card").first.wait_for()
         for question in warm_up:
@@ -91,7 +90,7 @@ def _time_all(assistant: Assistant, warm_up: Sequence[str], timed: Sequence[str]
 
 def _ask_in_app(tab: "Page", question: str) -> tuple[float, str]:
     question_box(tab).fill(question)
-    tab.evaluate(_START_WATCH)
+    tab.evaluate(_START_WATCH, question)
     question_box(tab).press("Enter")
     seconds, text = tab.wait_for_function("window.answered").json_value()
     wait_until_idle(tab)

@@ -43,7 +43,7 @@ class Tab:
         box.press("Enter")
 
     def answer(self, question):
-        turn = self.page.locator(".tieout").filter(has=self.page.get_by_text(question, exact=True))
+        turn = self.page.locator(".turn").filter(has=self.page.get_by_text(question, exact=True))
         self.shows("Steps", turn)
         return turn.locator(".card").last
 
@@ -71,7 +71,7 @@ def visit(browser):
     pages, fetched = [], []
 
     def opened(address):
-        pages.append(app_driver.new_tab(browser))
+        pages.append(browser.new_page())
         pages[-1].on("request", lambda request: fetched.append(request.url))
         pages[-1].goto(address)
         return Tab(pages[-1])

@@ -9,9 +9,10 @@ import psutil
 import pypdf
 import pytest
 from PIL import Image
+from playwright.sync_api import expect
 
 from tieout.assistant import Assistant
-from tieout.evals.app_driver import served
+from tieout.evals.app_driver import PATIENCE_MILLISECONDS, served
 from tieout.ingest.sample import SAMPLE
 
 WELCOME, LIBRARY = "Ask your filings", "Add filings"
@@ -116,13 +117,14 @@ def test_a_follow_up_works_and_only_the_latest_turns_are_drawn(visit, server, li
         for _ in range(40):
             assistant.conversations.append(conversation, answer)
     tab = visit(f"{server.address}/?conversation={conversation}")
-    tab.shows("35 more")
-    tab.ask("Quillmoor's revenue in fiscal 2025")
+    tab.shows("36 more")
+    tab.cards.first.scroll_into_view_if_needed()
+    expect(tab.ask("Quillmoor's revenue in fiscal 2025")).to_be_in_viewport(timeout=PATIENCE_MILLISECONDS)
     assert tab.ask("and gross profit?").locator(".headline").inner_text() == "$720 million"
     tab.shows("720", tab.source.locator("mark.cell"))
-    tab.ask("Harborlight's gross margin from 2022 to 2024")
+    tab.ask("Harborlight's gross margin in 2022, 2023 and 2024")
     tab.page.get_by_test_id("stVegaLiteChart").get_by_text("FY2023").wait_for()
-    assert tab.cards.count() < 10
+    assert tab.cards.count() <= 10
     tab.click("Rename or delete")
     tab.click("Delete for good")
     tab.shows(WELCOME)
@@ -133,6 +135,11 @@ def test_two_reviewers_cannot_overwrite_each_other_unawares(visit, server, libra
     tab.shows(WELCOME)
     tab.click("Review", tab.ask("What was Harborlight's operating income in 2024?"))
     tab.shows("Correct it")
+    cited = tab.source.get_by_label("Page", exact=True).input_value()
+    tab.type("Page", "1")
+    tab.shows("page 1 of", tab.source)
+    tab.click("Back")
+    tab.shows(f"page {cited} of", tab.source)
     tab.source.get_by_title("Gross profit: $2,073 million").click()
     tab.click("Use $2,073 million instead")
     tab.shows("Once saved")
@@ -195,7 +202,11 @@ def test_markup_in_documents_and_questions_stays_text(visit, server, library, tm
     tab.type("Company", markup)
     assert is_text_in(".st-key-documents")
     tab.go_to("Ask", WELCOME)
+    (attached := tmp_path / "memo.txt").write_text("A memo about nothing much, to be asked of.\n")
+    tab.upload(attached)
+    tab.page.get_by_test_id("stChatInputSubmitButton").click(trial=True)
     tab.ask(markup)
+    tab.shows("Asked of memo.txt")
     assert is_text_in(".st-key-thread") and is_text_in(".st-key-conversations")
     tab.go_to("Library", LIBRARY)
     tab.click(note.name)

@@ -1,6 +1,5 @@
 """The parts of the app that need no browser."""
 
-from base64 import b64decode
 from io import BytesIO
 from threading import Event
 
@@ -60,7 +59,7 @@ def test_the_highlight_covers_the_quote_on_a_turned_and_cropped_page(tmp_path, r
     with Library(tmp_path / "library") as library:
         library.add(tmp_path / "turned.pdf")
         image, mark = sheet(library, "turned.pdf", 1, Citation("turned.pdf", 1, quote), [], print).children
-    picture = Image.open(BytesIO(b64decode(image.attributes["src"].partition(",")[2]))).convert("L")
+    picture = Image.open(BytesIO(image.attributes["src"])).convert("L")
     left, top, right, bottom = picture.point(lambda grey: grey < 128).getbbox()
     width, height = picture.size
     insets = [float(each.rstrip("%")) / 100 for each in mark.attributes["style"].split()[1:]]

@@ -11,10 +11,11 @@ from ...assistant import Answer, Assistant
 from ...ingest.library import AddReport
 from .desk import Desk
 from .jobs import Job, Report
+from .widgets.answers import first_evidence
 from .widgets.source import Source
 from .widgets.uploads import add_uploads
 
-TURNS_DRAWN = 5
+TURNS_DRAWN, MOST_TURNS_DRAWN = 4, 10
 
 
 class Pending(NamedTuple):
@@ -42,7 +43,12 @@ class Chat:
         )
 
     def draw_more(self) -> None:
-        self.turns_drawn += 2 * TURNS_DRAWN
+        self.turns_drawn += MOST_TURNS_DRAWN
+
+    def receive(self, answer: Answer) -> None:
+        """Dropping the oldest turn makes the browser redraw the rest, so that is done only now and then."""
+        self.turns_drawn = self.turns_drawn + 1 if self.turns_drawn < MOST_TURNS_DRAWN else TURNS_DRAWN
+        self.source.open(first_evidence(answer))
 
     def export(self, answers: Sequence[Answer]) -> None:
         self.to_export = answers
@@ -60,6 +66,8 @@ class Chat:
         if question.strip() and self.conversation is None:
             self.conversation = assistant.conversations.start(question, desk.login)
         upload = Job(partial(add_uploads, assistant, files)) if files else None
+        # A question about a new file should not take its company and period from the one before.
+        history = () if files else history
         asking = _Asking(assistant, self.conversation, question, documents, history, upload, before)
         self.pending.append(Pending(question, Job(asking.run), upload))
 

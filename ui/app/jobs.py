@@ -5,7 +5,7 @@ the page only watches it.
 """
 
 from collections.abc import Callable, Iterator
-from concurrent.futures import Future
+from concurrent.futures import Future, wait
 from threading import Condition, Thread
 from typing import Any, Generic, TypeVar
 
@@ -39,8 +39,8 @@ class Job(Generic[_Result]):
     def is_done(self) -> bool:
         return self._outcome.done()
 
-    def wait(self) -> None:
-        self._outcome.exception()
+    def wait(self, seconds: float | None = None) -> None:
+        wait([self._outcome], seconds)
 
     def follow(self) -> Iterator[list[Any]]:
         """The news so far, until the work ends. It repeats, as a script can be stopped only as it draws."""

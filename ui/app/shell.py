@@ -1,7 +1,6 @@
 """What every run of the app starts with: the login, the styles and the choice of page."""
 
 from functools import partial
-from pathlib import Path
 
 import streamlit as st
 
@@ -12,7 +11,11 @@ from .desk import Desk
 from .pages import ask, check, compare, library, review
 from .widgets.view import STYLES, notice, show
 
-LOGO = Path(__file__).with_name("logo.svg")
+LOGO = """<svg xmlns="http://www.w3.org/2000/svg" viewBox="0 0 132 32" width="132" height="32" fill="#2f74c0">
+<rect width="32" height="32" rx="7"/>
+<path d="M9 14l5 5 9-11M8 24.5h16" fill="none" stroke="#fff" stroke-width="3" stroke-linecap="round"/>
+<text x="41" y="25" font-family="system-ui, sans-serif" font-size="24" font-weight="600">Tieout</text>
+</svg>"""
 PAGES = {
     "Ask": (ask.page, "chat"),
     "Library": (library.page, "folder_open"),
@@ -26,7 +29,7 @@ def draw(assistant: Assistant, access: Access) -> None:
     # A ":material/" icon would be fetched from Google here, unlike everywhere else.
     st.set_page_config("Tieout", "✔️", layout="wide", initial_sidebar_state=270)
     st.html(STYLES)
-    st.logo(str(LOGO))
+    st.logo(LOGO)
     if access.login_url and not st.user.get("is_logged_in"):
         st.title("Tieout")
         st.button("Sign in", type="primary", on_click=st.login)

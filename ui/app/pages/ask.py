@@ -18,10 +18,11 @@ from ..widgets.exports import export_dialog
 from ..widgets.sample import example_questions, offer_sample
 from ..widgets.scope import scope_picker
 from ..widgets.uploads import follow_upload, tell_added
-from ..widgets.view import Node, el, link, reported, show, show_messages, tell
+from ..widgets.view import Element, Node, el, link, reported, show, show_messages, tell
 from .review import review_link
 
 _LISTED_CONVERSATIONS = 30
+_QUICK_SECONDS = 0.5
 
 
 def page(desk: Desk) -> None:
@@ -35,7 +36,7 @@ def page(desk: Desk) -> None:
     left, right = st.columns(2, gap="medium")
     with left:
         _toolbar(desk, chat, current)
-        with st.container(key="thread", height=600, border=False, autoscroll=True):
+        with st.container(key="thread", height=600, border=False), st.container():
             _thread(desk, chat, current)
             waiting = st.container()
         st.chat_input(
@@ -74,6 +75,9 @@ def _submit(desk: Desk, chat: Chat) -> None:
 
 
 def _collect_finished(chat: Chat) -> None:
+    # Most answers come sooner than their progress could be read, and drawing it would only delay them.
+    if chat.pending:
+        chat.pending[0].job.wait(_QUICK_SECONDS)
     while chat.pending and chat.pending[0].job.is_done:
         question, job, upload = chat.pending.pop(0)
         with reported():
@@ -82,7 +86,7 @@ def _collect_finished(chat: Chat) -> None:
                 if added.documents:
                     st.session_state["scope"] = [each.name for each in added.documents]
             if answer := job.result():
-                chat.source.open(first_evidence(answer))
+                chat.receive(answer)
             elif question.strip():
                 tell(f"Not asked, because a file could not be added: {question}", "doubt")
 
@@ -91,7 +95,7 @@ def _wait(pending: Sequence[Pending], slot: DeltaGenerator) -> None:
     """Shows the first question's progress until it is answered."""
     (question, job, upload), *later = pending
     with slot:
-        show("asked", question and el("p.question", question))
+        show("asked", el("p.question" if question else "p", question, data_newest=str(id(job))))
         line, rest = st.empty(), st.container()
     with rest:
         show("queued", *(el("p.question.muted", each.question) for each in later))
@@ -149,24 +153,38 @@ def _conversation_list(chat: Chat, saved: Sequence[Conversation]) -> None:
 def _thread(desk: Desk, chat: Chat, current: Conversation | None) -> None:
     """Only the latest turns are read and drawn, so that a long conversation is as quick as a short one."""
     turns = desk.assistant.conversations.turns(current.id, chat.turns_drawn) if current else []
+    if turns or chat.pending:
+        st.empty()  # In the welcome's place, which would otherwise linger until the first answer.
+    else:
+        with st.container():
+            _welcome(desk, chat)
     if current and current.turns > len(turns):
         show("earlier", link(f"Show earlier turns ({current.turns - len(turns)} more)", chat.draw_more))
-    for turn in turns:
-        _turn(desk, chat, turn)
+    _turns(desk, chat, turns)
     if turns and chat.source.evidence is None and not chat.pending:
         chat.source.open(first_evidence(turns[-1].answer))
-    if not (turns or chat.pending):
-        _welcome(desk, chat)
     show_messages()
 
 
-def _turn(desk: Desk, chat: Chat, turn: Turn) -> None:
-    answer = turn.answer
+def _turns(desk: Desk, chat: Chat, turns: Sequence[Turn]) -> None:
+    """Each drawing costs the browser time on every run, so only a chart ends one."""
+    together: list[Turn] = []
+    for turn in turns:
+        together.append(turn)
+        series = () if turn.answer.standing.is_stale else turn.answer.series
+        if len(series) > 1 or turn is turns[-1]:
+            show(
+                f"turns-{together[0].id}", *(_turn(desk, chat, each, each is turns[-1]) for each in together)
+            )
+            chart(series)
+            together = []
+
+
+def _turn(desk: Desk, chat: Chat, turn: Turn, is_last: bool) -> Element:
+    answer, newest = turn.answer, str(turn.id) if is_last else ""
     scope = el("p.muted.push", f"Asked of {listed(list(answer.documents))}") if answer.documents else None
     drawn = card(answer, chat.source.open, *_actions(desk, chat, answer))
-    show(f"turn-{turn.id}", el("p.question", turn.question), scope, drawn)
-    if not answer.standing.is_stale:
-        chart(answer.series)
+    return el("section.turn.stack", el("p.question", answer.question), scope, drawn, data_newest=newest)
 
 
 def _actions(desk: Desk, chat: Chat, answer: Answer) -> list[Node]:

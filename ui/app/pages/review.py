@@ -4,6 +4,7 @@ from collections.abc import Callable, Sequence
 from dataclasses import dataclass, field
 from functools import partial
 from getpass import getuser
+from typing import Any
 
 import streamlit as st
 
@@ -34,6 +35,15 @@ class Bench:
     def take(self, item: Item) -> None:
         self.number, self.version, self.form = item.id, item.version, CorrectionForm()
         self.source.open(first_evidence(item.answer) or first_evidence(item.proposal))
+
+    @property
+    def note_key(self) -> str:
+        return f"{self.form.key}-note"
+
+    def decide(self, decision: Callable[..., Item], done: str) -> None:
+        with reported():
+            self.take(decision(note=st.session_state[self.note_key], version=self.version))
+            tell(done)
 
 
 def review_link(desk: Desk, answer: Answer) -> Element | None:
@@ -72,6 +82,8 @@ def page(desk: Desk) -> None:
     with left:
         _item(bench, item, next((each for each in waiting if each.id != item.id), None))
         _decisions(desk, bench, item, reviewer, on_show)
+        if log := desk.assistant.review.log(item.id):
+            show("log", el("h4", "Log"), _log(log))
 
 
 def _reviewer(desk: Desk) -> str:
@@ -138,54 +150,39 @@ def _item(bench: Bench, item: Item, following: Item | None) -> None:
         ),
         earlier,
         card(item.answer, bench.source.open),
-        None if item.answer.text.startswith(item.proposal.text[:40]) else proposal,
+        None if _is_as_proposed(item) else proposal,
     )
+
+
+def _is_as_proposed(item: Item) -> bool:
+    return item.state in (State.OPEN, State.APPROVED) and item.answer.operands == item.proposal.operands
 
 
 def _decisions(desk: Desk, bench: Bench, item: Item, reviewer: str, on_show: Fact | None) -> None:
-    review, log = desk.assistant.review, desk.assistant.review.log(item.id)
-    note_key, is_outdated = f"note-{bench.form.key}", item.version != bench.version
-
-    def decide(decision: Callable[..., Item], done: str) -> None:
-        with reported():
-            bench.take(
-                decision(item.id, note=st.session_state[note_key], reviewer=reviewer, version=bench.version)
-            )
-            tell(done)
-
+    review, is_outdated = desk.assistant.review, item.version != bench.version
     with st.container():
         show_messages()
         if is_outdated:
-            changed = notice(
-                "This item has changed since you opened it. It is shown as it now stands.", "doubt"
-            )
-            show(
-                "outdated", changed, link("I have looked: decide on this version", partial(bench.take, item))
-            )
-    st.text_input(
-        "Note", key=note_key, placeholder="A note for the log (optional)", label_visibility="collapsed"
-    )
+            changed = notice("This item has changed since you opened it. This is how it now stands.", "doubt")
+            show("outdated", changed, link("I have looked: decide on it", partial(bench.take, item)))
+    hint = "A note for the log (optional)"
+    st.text_input("Note", key=bench.note_key, placeholder=hint, label_visibility="collapsed")
     verdicts = st.container(horizontal=True)
-    button = partial(st.button, on_click=decide, disabled=is_outdated)
+
+    def offer(label: str, decision: Callable[..., Item], done: str, held: bool = False, **looks: Any) -> None:
+        decide = partial(bench.decide, partial(decision, item.id, reviewer=reviewer), done)
+        st.button(label, on_click=decide, disabled=is_outdated or held, **looks)
+
     with st.container(border=True):
         changes = bench.form.draw(review, item, on_show)
         if changes and _previewed(partial(review.preview, item.id, reviewer=reviewer, **changes), bench):
-            button("Save correction", type="primary", args=[partial(review.correct, **changes), "Corrected."])
+            offer("Save correction", partial(review.correct, **changes), "Corrected.", type="primary")
     with verdicts:
         # Approving would drop a correction that has been typed but not saved.
-        is_held = is_outdated or bool(changes)
-        button(
-            "Approve",
-            type="primary",
-            icon=":material/check:",
-            args=[review.approve, "Approved."],
-            disabled=is_held,
-        )
-        button("Reject", icon=":material/close:", args=[review.reject, "Rejected."])
+        offer("Approve", review.approve, "Approved.", bool(changes), type="primary", icon=":material/check:")
+        offer("Reject", review.reject, "Rejected.", icon=":material/close:")
         if item.state is not State.OPEN:
-            button("Undo", icon=":material/undo:", args=[review.undo, "Undone."])
-    if log:
-        show("log", el("h4", "Log"), _log(log))
+            offer("Undo", review.undo, "Undone.", icon=":material/undo:")
 
 
 def _previewed(preview: Callable[[], Answer], bench: Bench) -> bool:

@@ -6,7 +6,7 @@ from ....assistant import Answer, Status, Step
 from ....assistant.answer import DOUBT
 from ....assistant.review import Ruling
 from ....core.evidence import Citation, Fact
-from ....core.quantities import write_quantity
+from ....core.quantities import PERCENT, write_quantity
 from .figures import Evidence, Opener, citation_list, linked, operand_table
 from .view import Element, Node, badge, el, notice
 
@@ -27,7 +27,12 @@ def status_badges(answer: Answer) -> list[Element]:
 def headline(answer: Answer | Ruling) -> str | None:
     if answer.verdict is not None:
         return "Yes" if answer.verdict else "No"
-    return None if answer.value is None else write_quantity(answer.value, answer.unit)
+    if answer.value is None:
+        return None
+    # A change in a margin has the unit of a percent, and only the answer's words say that it is in points.
+    if answer.unit == PERCENT and f"{abs(answer.value):.2f} points" in (answer.text or ""):
+        return f"{answer.value:+.2f} points"
+    return write_quantity(answer.value, answer.unit)
 
 
 def first_evidence(answer: Answer) -> Evidence | None:

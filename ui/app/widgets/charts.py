@@ -52,6 +52,7 @@ def _specification(points: Sequence[Point], unit: str | None) -> dict[str, Any]:
                 "field": "value",
                 "type": "quantitative",
                 "title": unit,
+                "scale": {"zero": not is_line},
                 "axis": {"labelExpr": _ABBREVIATED},
             },
             "color": series | {"title": None, "legend": {"orient": "top", "columns": 2, "labelLimit": 260}},

@@ -13,7 +13,7 @@ from ....assistant.review import Item, Review
 from ....core.evidence import Fact
 from ....core.quantities import read_cell
 from .figures import amount, period_name, row_name, scale_name
-from .view import Node, el, link, show
+from .view import Element, el, link, show
 
 _VERDICTS = {True: "Yes", False: "No"}
 
@@ -48,7 +48,7 @@ class CorrectionForm:
                 f"operand-{at}",
                 el(
                     "div",
-                    el("div", f"{row_name(fact)} ", el("span.muted", period_name(fact))),
+                    el("div", f"{row_name(fact)} ", el("span.muted.whole", period_name(fact))),
                     self._picker(at, fact, on_show),
                 ),
             )
@@ -73,11 +73,11 @@ class CorrectionForm:
             show("operand-added", offer)
         return self.picks.get(at)
 
-    def _picker(self, at: int, old: Fact | None, on_show: Fact | None) -> Node:
+    def _picker(self, at: int, old: Fact | None, on_show: Fact | None) -> Element | None:
         if picked := self.picks.get(at):
             about = f"{row_name(picked)}, {period_name(picked)}, {amount(picked)} "
             return el(
-                "p",
+                "p.notice.plain",
                 "Replaced by " if old else "Added: ",
                 about,
                 link("Take back", partial(self.picks.pop, at, None)),

@@ -15,7 +15,7 @@ def scope_picker(
     return st.multiselect(
         label,
         described,
-        format_func=lambda name: described.get(name, name),
+        format_func=lambda name: described.get(name) or name,
         key=key,
         placeholder=everything,
         label_visibility="collapsed" if is_compact else "visible",

@@ -1,6 +1,5 @@
 """One page with its evidence marked: a picture for a PDF, and the page's text for any other format."""
 
-from base64 import b64encode
 from collections.abc import Iterator, Sequence
 from contextlib import closing
 from functools import lru_cache, partial
@@ -23,7 +22,7 @@ _MARGIN = 1.5
 
 
 class Picture(NamedTuple):
-    url: str
+    jpeg: bytes
     width: int
     height: int
     bounds: Box
@@ -51,7 +50,7 @@ def sheet(
         for fact in facts
         if fact.box
     ]
-    image = el("img", src=picture.url, alt=f"Page {page} of {name}")
+    image = el("img", src=picture.jpeg, alt=f"Page {page} of {name}")
     return el("div.sheet", image, *marks, *cells, style=f"aspect-ratio: {picture.width} / {picture.height}")
 
 
@@ -70,9 +69,7 @@ def _picture(source: Path, number: int) -> Picture:
     except (pdfium.PdfiumError, OSError) as error:
         raise LibraryError("The library's copy of the file is damaged. Add the file again.") from error
     image.save(encoded := BytesIO(), "JPEG", quality=80)
-    return Picture(
-        f"data:image/jpeg;base64,{b64encode(encoded.getvalue()).decode()}", *image.size, bounds, rotation
-    )
+    return Picture(encoded.getvalue(), image.width, image.height, bounds, rotation)
 
 
 def _position(box: Box, picture: Picture, margin: float) -> str:

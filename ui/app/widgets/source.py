@@ -1,15 +1,17 @@
 """The panel that shows where a figure or a quote is printed."""
 
-from collections.abc import Iterator, Sequence
+from collections.abc import Sequence
 from dataclasses import dataclass
 from functools import partial
 
+import streamlit as st
+
 from ....core.errors import TieoutError
-from ....core.evidence import Citation, Fact
+from ....core.evidence import Citation, Document, Fact
 from ....ingest.library import Library
 from .figures import Evidence, amount, period_name, row_name, scale_name
 from .sheets import sheet
-from .view import Element, Node, badge, details, el, link, notice, show
+from .view import Element, badge, details, el, link, notice, show
 
 _DOUBTED_BELOW = 0.7
 
@@ -27,8 +29,8 @@ class Source:
         self.evidence, self.was_clicked_on_page = evidence, on_page
         self.page = evidence.page if evidence else 1
 
-    def turn(self, pages: int) -> None:
-        self.page, self.was_clicked_on_page = self.page + pages, False
+    def turn(self) -> None:
+        self.page, self.was_clicked_on_page = st.session_state["source_page"], False
 
     def zoom(self) -> None:
         self.is_zoomed, self.was_clicked_on_page = not self.is_zoomed, False
@@ -39,31 +41,43 @@ class Source:
             show("source-view", notice("Click a figure or a citation to see its page here."))
             return None
         try:
-            facts = [fact for fact in library.facts(self.evidence.document) if fact.page == self.page]
-            fact = _current(self.evidence, facts)
-            show("source-view", *self._nodes(library, fact or self.evidence, facts))
+            return self._draw(library, self.evidence)
         except TieoutError as error:
-            show("source-view", notice(f"The page cannot be shown. {error}", "doubt"))
+            show("source-failure", notice(f"The page cannot be shown. {error}", "doubt"))
             return None
+
+    def _draw(self, library: Library, evidence: Evidence) -> Fact | None:
+        document = library.document(evidence.document)
+        facts = [fact for fact in library.facts(document.name) if fact.page == self.page]
+        fact = _current(evidence, facts)
+        marked = (fact or evidence) if evidence.page == self.page else None
+        self._heading(document, evidence)
+        drawn = sheet(library, document.name, self.page, marked, facts, partial(self.open, on_page=True))
+        frame = "div.scroll" + ".zoomed" * self.is_zoomed + ".steady" * self.was_clicked_on_page
+        described = _described(marked, document.company) if isinstance(marked, Fact) else el("div")
+        show("source-view", described, el(frame, drawn, tabindex="0"))
         return fact
 
-    def _nodes(self, library: Library, evidence: Evidence, facts: Sequence[Fact]) -> Iterator[Node]:
-        document = library.document(evidence.document)
-        marked = evidence if evidence.page == self.page else None
-        yield el(
+    def _heading(self, document: Document, evidence: Evidence) -> None:
+        title = el(
             "div.row",
             el("strong", f"{document.name}, page {self.page} of {document.pages}"),
             el("span.push"),
-            None if marked else link("Back to the citation", partial(self.open, evidence)),
-            link("Previous", partial(self.turn, -1)) if self.page > 1 else None,
-            link("Next", partial(self.turn, 1)) if self.page < document.pages else None,
+            None if evidence.page == self.page else link("Back", partial(self.open, evidence)),
             link("Zoom out" if self.is_zoomed else "Zoom in", self.zoom),
         )
-        if isinstance(marked, Fact):
-            yield _described(marked, document.company)
-        drawn = sheet(library, document.name, self.page, marked, facts, partial(self.open, on_page=True))
-        frame = "div.scroll" + ".zoomed" * self.is_zoomed + ".steady" * self.was_clicked_on_page
-        yield el(frame, drawn, tabindex="0")
+        with st.container(horizontal=True, vertical_alignment="center", wrap=False):
+            show("source-title", title)
+            st.session_state["source_page"] = self.page
+            st.number_input(
+                "Page",
+                1,
+                document.pages,
+                key="source_page",
+                on_change=self.turn,
+                label_visibility="collapsed",
+                width=130,
+            )
 
 
 def _current(evidence: Evidence, facts: Sequence[Fact]) -> Fact | None:

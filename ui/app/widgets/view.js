@@ -11,25 +11,38 @@ function build(node, click) {
   return element;
 }
 
-function centre(mark) {
-  const frame = mark.closest(".scroll");
+function centre(mark, frame) {
   const [inner, outer] = [mark.getBoundingClientRect(), frame.getBoundingClientRect()];
   frame.scrollTop += inner.top - outer.top - frame.clientHeight / 2;
   frame.scrollLeft += inner.right - outer.left - frame.clientWidth * 0.8;
 }
 
-export default function ({ data, parentElement, setTriggerValue }) {
-  parentElement.send = (action) => setTriggerValue("clicked", action);
-  // Redrawing what has not changed would lose the reader's scrolling and selection.
-  const drawing = JSON.stringify(data.tree);
-  const earlier = parentElement.querySelector(":scope > .tieout");
+// The conversation is laid out from its end, so 0 is its foot.
+function reveal(newest) {
+  const thread = newest.closest(".st-key-thread");
+  if (thread && thread.revealed !== newest.dataset.newest) {
+    Object.assign(thread, { scrollTop: 0, revealed: newest.dataset.newest });
+  }
+}
+
+// What has not changed is left alone, with the reader's scrolling and selection.
+function update(root, earlier, node) {
+  const drawing = JSON.stringify(node);
   if (earlier?.drawing === drawing) return;
-  const root = Object.assign(build(data.tree, (action) => parentElement.send(action)), { drawing });
-  const scrolled = earlier?.querySelector(".scroll");
-  const [left, top] = [scrolled?.scrollLeft, scrolled?.scrollTop];
-  earlier ? earlier.replaceWith(root) : parentElement.append(root);
-  const steady = root.querySelector(".scroll.steady");
-  const mark = root.querySelector(".scroll .focus");
-  if (steady) steady.scrollTo(left, top);
-  else if (mark) requestAnimationFrame(() => centre(mark));
+  const element = Object.assign(build(node, (action) => root.send(action)), { drawing });
+  const [left, top] = earlier?.matches(".scroll") ? [earlier.scrollLeft, earlier.scrollTop] : [0, 0];
+  earlier ? earlier.replaceWith(element) : root.append(element);
+  if (element.dataset.newest) reveal(element);
+  const mark = element.querySelector(".focus");
+  if (element.matches(".steady")) element.scrollTo(left, top);
+  else if (mark) requestAnimationFrame(() => centre(mark, element));
+}
+
+export default function ({ data, parentElement, setTriggerValue }) {
+  const root =
+    parentElement.querySelector(":scope > .tieout") ??
+    parentElement.appendChild(build(["div", { class: "tieout" }, null, []]));
+  root.send = (action) => setTriggerValue("clicked", action);
+  data.nodes.forEach((node, at) => update(root, root.children[at], node));
+  while (root.children.length > data.nodes.length) root.lastChild.remove();
 }
