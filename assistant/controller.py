@@ -14,7 +14,7 @@ from .answer import MAX_CHARACTERS, Answer, Status, Step, merged, refusal
 from .planner import Planner, Task
 from .planner.exchange import untraced
 from .planner.plan import format_plan
-from .replanning import Attempt, as_seen_by, corrections, fallbacks, pruned
+from .replanning import Attempt, as_seen_by, corrections, fallbacks, pruned, repeats
 from .toolbox import FIGURE_TOOLS, Toolbox
 
 MAX_STEPS = 8
@@ -75,10 +75,9 @@ class Controller:
         return replace(merged([self._worded(goal) for goal in state.goals]), steps=tuple(state.steps))
 
     def _plan(self, state: _Research) -> _Research:
-        turn: Link | None = state.link
-        plan = [Task("again")]
-        while turn and plan[0].tool == "again":
-            plan, turn = self._planner.plan(turn.masked), turn.earlier
+        turn, plan = state.link, self._planner.plan(state.link.masked)
+        while turn.earlier and repeats(plan[0], turn):
+            turn, plan = turn.earlier, self._planner.plan(turn.earlier.masked)
         plan = pruned([task for task in plan if task.tool != "again"] or [Task("figure")], state.link)
         for number, task in enumerate(plan):
             link = state.link.part(number, len(plan), task.slots) if len(plan) > 1 else state.link

@@ -34,6 +34,12 @@ def pruned(plan: Sequence[Task], link: Link) -> list[Task]:
     ]
 
 
+def repeats(task: Task, link: Link) -> bool:
+    """Whether a turn only swaps something into the one before, and so takes that turn's plan."""
+    asks_nothing_new = not (link.cues or link.direction or link.years or len(link.periods) > 1)
+    return task.tool == "again" or bool(link.earlier and asks_nothing_new and task.tool in _MOVEMENT_CUES)
+
+
 def corrections(task: Task, link: Link) -> Iterator[Attempt]:
     """Where the task would answer some other question than this one, the task that fits instead."""
     tool, is_over_time = task.tool, _speaks_of_movement(link) or len(link.periods) > 1
@@ -48,6 +54,8 @@ def corrections(task: Task, link: Link) -> Iterator[Attempt]:
         yield Attempt(Task("gap"), "the question sets two things against each other, not two periods")
     if tool in ("change", "growth") and any(spans_time(each.formula) for each in link.measures):
         yield Attempt(_FIGURE, "the formula already spans the periods")
+    if tool == "figure" and "percent" in link.formats and len(link.periods) == 2 and link.direction:
+        yield Attempt(Task("growth"), "the question asks for a percent change")
     if tool == "share" and "absolute" in link.formats:
         yield Attempt(_FIGURE, "the question asks for an amount, not a share")
     if tool == "rank" and len(task.options) > 1 and not is_over_time:

@@ -9,7 +9,7 @@ from typing import NamedTuple
 from Stemmer import Stemmer
 
 _TOKEN = re.compile(
-    r"(?i:non[-\s]|pre-)[^\W\d_]+|[^\W\d_]{1,2}(?:&[^\W\d_]\b)|(?:[^\W\d_]\.){2,}|[^\W_]+(?:['’][^\W_]+)?|\S"
+    r"\d(?=dp\b)|(?i:non[-\s]|pre-)[^\W\d_]+|[^\W\d_]{1,2}(?:&[^\W\d_]\b)|(?:[^\W\d_]\.){2,}|[^\W_]+(?:['’][^\W_]+)?|\S"
 )
 _NOT_PLURAL = frozenset(
     {"less", "plus", "minus", "versus", "news", "series", "does", "this", "was", "has", "its"}

@@ -259,3 +259,17 @@ def test_letters_that_come_one_to_a_line_are_put_back_into_words():
     lefts = [0, 5, 10, 18, 23, 28, 33, 38, 100, 105, 110, 115, 120]
     words = _regrouped(text, lambda at: (lefts[at // 3], 0, lefts[at // 3] + 5, 10))
     assert words == [("Net", (0, 0, 15, 10)), ("sales", (18, 0, 43, 10)), ("1,200", (100, 0, 125, 10))]
+
+
+def test_a_sideways_stamp_stays_out_of_the_rows():
+    file = BytesIO()
+    canvas = Canvas(file, pagesize=(800, 800))
+    canvas.setFont("Helvetica", 9)
+    for text, x, y, alignment in table():
+        (canvas.drawString if alignment == "<" else canvas.drawRightString)(x, y, text)
+    canvas.rotate(90)
+    canvas.setFont("Helvetica", 24)
+    canvas.drawString(640, -40, "Copy")
+    canvas.save()
+    (grid,) = only_page(file.getvalue()).grids
+    assert cells(grid) == CELLS

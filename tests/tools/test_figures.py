@@ -53,6 +53,7 @@ def run(assistant, task, question):
         ("share", "HBLT advertising as a % of sales in 2024", 100 * 31 / 4820, "percent"),
         ("rank max", "Which HBLT segment had the highest sales in 2024?", 2410 * MILLION, "USD"),
         ("rank min growth", "Which HBLT region shrank fastest in 2024?", -100 * 51 / 485, "percent"),
+        ("rank min", "Which year from 2022 to 2024 had HBLT's lowest capex?", 188 * MILLION, "USD"),
         ("figure", "QMRS sales for the quarter ended January 25, 2025", 700 * MILLION, "USD"),
         ("figure", "QMRS TTM sales through October 26, 2024", 2200 * MILLION, "USD"),
         ("figure", "QMRS income tax expense for the year ended January 2025", 48 * MILLION, "USD"),
@@ -77,6 +78,7 @@ def test_a_figure_is_right_cited_and_reproducible(desk, task, question, value, u
         ("compare any", "Did HBLT have restructuring charges in 2023?", False),
         ("compare stable", "Has HBLT's gross margin been stable?", True),
         ("judge", "Is HBLT highly leveraged?", False),
+        ("judge", "Is HBLT's debt to equity healthy?", True),
     ],
 )
 def test_figures_settle_a_yes_or_no(desk, task, question, verdict):

@@ -17,9 +17,11 @@ def share(request: Request, order: str = "") -> Claim:
     """`order` is `reverse` if the question names the whole first."""
     subjects, link = request.subjects(), request.link
     period = request.periods(subjects[0])[-1]
-    earlier = link.earlier.measures if link.earlier else ()
-    if len(subjects) == 1 and earlier and earlier != link.measures:
-        subjects.insert(0, replace(subjects[0], measure=earlier[0]))
+    if len(subjects) == 1 and link.earlier and not subjects[0].qualifiers:
+        subjects.insert(
+            0, Subject(subjects[0].company, next(iter(link.earlier.measures), None), link.earlier.leftover)
+        )
+        order = ""
     if len(subjects) == 2:
         part, whole = subjects[::-1] if order else subjects
         result = calculate("/", request.level(part, period), request.level(whole, request.periods(whole)[-1]))

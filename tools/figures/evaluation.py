@@ -58,7 +58,10 @@ class Evaluation:
                 except Missing:
                     return self.value(second, period)
             case Binary(operator, left, right):
-                return calculate(operator, self.value(left, period), self.value(right, period))
+                sides = self.value(left, period), self.value(right, period)
+                if isinstance(left, Term) and left != right and sides[0].operands == sides[1].operands != ():
+                    raise Missing("The wording leads two operands to the same printed figure.")
+                return calculate(operator, *sides)
             case Term():
                 return self._term(formula, period)
 
@@ -156,8 +159,6 @@ class Evaluation:
                 computed = self._by_formula(term, entry, period)
             except Missing:
                 computed = None
-            if computed and len(computed.operands) < 2:
-                computed = None  # The words led every operand to the same row.
             figure = max(filter(None, [figure, computed]), key=lambda each: each.confidence, default=None)
         if entry and term.text and (figure is None or figure.confidence < _SURE):
             # The catalogue's phrase may be only part of another name, as in "unrecognized tax benefits".

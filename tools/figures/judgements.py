@@ -18,7 +18,9 @@ from ..linker import Company
 from .figure import Figure, Missing, chained, merged, number
 from .request import Request, Subject
 
-_RULES = list(tomllib.loads(Path(__file__).with_name("rules_of_thumb.toml").read_text("utf-8")).values())
+_TABLE = tomllib.loads(Path(__file__).with_name("rules_of_thumb.toml").read_text("utf-8"))
+_APPROVING = frozenset(words(_TABLE.pop("approving")))
+_RULES = list(_TABLE.values())
 
 
 class _Result(NamedTuple):
@@ -43,7 +45,12 @@ def judge(request: Request) -> Claim:
     if 0 < passed < len(results):
         found = found.doubting("The rules of thumb point different ways.")
     holds = 2 * passed > len(results)
-    verdict = holds == said.isdisjoint(words(rule["opposite"]))
+    if said & _APPROVING and said.isdisjoint(words(rule["words"])):
+        verdict = holds == rule.get("is_good", True)
+    else:
+        verdict = holds == said.isdisjoint(words(rule["opposite"]))
+        if said.isdisjoint(words(f"{rule['words']} {rule['opposite']}")):
+            found = found.doubting(f"The question was taken to ask whether it is {rule['says']}.")
     text = (
         f"{'Yes' if verdict else 'No'}. {company.name} is{'' if holds else ' not'} {rule['says']} on "
         f"{company.calendar.name(period)} figures: {listed([each.said for each in results])}."
@@ -59,7 +66,7 @@ def _rule_for(said: set[str], keys: set[str | None]) -> dict[str, Any]:
     ]
     if not (worded or measured):
         raise Missing("Tieout has no rule of thumb for that judgement.")
-    return [*worded, *measured][0]
+    return [*worded, *sorted(measured, key=lambda rule: len(rule["tests"]))][0]
 
 
 def _results(

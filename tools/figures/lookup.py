@@ -114,7 +114,11 @@ def _score(query: Query, fact: Fact, free: frozenset[str]) -> float:
         distance, name = next((each for each in named if each[1] is not None), (1, None))
         distances, free = [*distances, distance], free.union(name or ())
     known = free.union(_dates(fact.period.end) if fact.period else ())
-    oddness = _cell_oddness(fact, wording(title), known) if fact.table else _prose_oddness(fact, known)
+    oddness = (
+        _cell_oddness(fact, wording(title), known)
+        if fact.table
+        else _prose_oddness(fact, known, is_lone=len(met) + bool(query.entry) < 2)
+    )
     oddness -= 0.05 * any("total" in words(column) for column in fact.columns)
     is_unlikely = not fact.value or (fact.unit == PERCENT and query.unit is None)
     return 1 - max(distances, default=1) - _ABSENT * absent - oddness - 0.1 * is_unlikely
@@ -146,6 +150,9 @@ def _cell_oddness(fact: Fact, title: Wording, known: frozenset[str]) -> float:
     )
 
 
-def _prose_oddness(fact: Fact, known: frozenset[str]) -> float:
+def _prose_oddness(fact: Fact, known: frozenset[str], is_lone: bool) -> float:
+    """A lone word of the question stands in many a phrase that is about something else."""
     extra = wording(fact.label).unexplained(known)
-    return 0.08 + min(0.08 * len(extra), 0.3) + _ANOTHER_FIGURE * bool(extra & NARROWING)
+    return (
+        0.08 + min((0.18 if is_lone else 0.08) * len(extra), 0.3) + _ANOTHER_FIGURE * bool(extra & NARROWING)
+    )

@@ -59,7 +59,7 @@ class Request:
         return self.asking(replace(self.link, sources=tuple(sorted(documents))))
 
     def at(self, when: When) -> "Request":
-        return self.asking(replace(self.link, periods=(when,)))
+        return self.asking(replace(self.link, periods=(when,), is_range=False, years=0))
 
     def subjects(self) -> list[Subject]:
         link = self.link
@@ -174,12 +174,14 @@ class Request:
         readings = [self.formula(subject.measure, every)]
         if subject.measure and not (every and (guess := self._guess()) and guess.confidence > _SURE_GUESS):
             readings.append(self.formula(subject.measure, narrowing))
-        if every and self.link.earlier and subject.measure in self.link.earlier.measures:
+        if narrowing and self.link.earlier and subject.measure in self.link.earlier.measures:
             readings.append(self.formula(None, every))
         return surest([*(partial(read, each) for each in dict.fromkeys(readings)), *[guessed] * bool(every)])
 
     def formula(self, measure: Measure | None, qualifiers: Sequence[Word]) -> Formula:
-        said = tuple(word.word for word in qualifiers if not is_idle(word.word))
+        is_spelt_out = measure is not None and measure.key is None
+        kept = (word for word in qualifiers if not is_idle(word.word) and (word.is_name or not is_spelt_out))
+        said = tuple(word.word for word in kept)
         base = measure.formula if measure else Term(None)
         return formulas.substitute(base, lambda term: replace(term, qualifiers=(*term.qualifiers, *said)))
 

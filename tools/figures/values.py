@@ -7,7 +7,7 @@ from itertools import pairwise
 from ...core.evidence import Claim, Point
 from ...core.formulas import Call, Term, spans_time
 from ...core.periods import Period
-from ...core.quantities import PERCENT, RATIO, write_quantity
+from ...core.quantities import PERCENT, RATIO, is_money, write_quantity
 from ...core.words import capitalised, listed
 from .figure import Figure, Missing, aggregate, merged, relative_change
 from .movements import pair
@@ -23,6 +23,8 @@ def figure(request: Request) -> Claim:
         sentences.append(f"{name} was {listed(said)}.")
         series += [Point(name, subject.company.calendar.name(p), each.value, each.unit) for p, each in levels]
         figures += levels
+    if PERCENT in request.link.formats and is_money(figures[0][1].unit):
+        raise Missing("The question asks for a percent, but not of what.")
     if len(figures) > 1:
         every = merged([each for _, each in figures])
         return request.claim(" ".join(sentences), every, subjects, has_value=False, series=series)

@@ -50,7 +50,7 @@ def _is_preamble(text: str, sentence: Sequence[Span], later: Sequence[Span]) -> 
     gives_method = any(
         span.kind in (Kind.NUMBER, Kind.OPERATOR, Kind.MARKER) for span in sentence if span.value != "-"
     )
-    has_subject = any(span.kind in (Kind.MEASURE, Kind.WORD) for span in later)
+    has_subject = any(span.kind in (Kind.MEASURE, Kind.WORD, Kind.NUMBER) for span in later)
     is_instruction = bool(said & NARROWING) or (
         sentence[0].kind is Kind.FILLER
         and not said & ASIDE

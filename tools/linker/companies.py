@@ -45,6 +45,13 @@ def name_words(name: str) -> tuple[str, ...]:
     return tuple(word for word in words(name) if word not in GENERIC_NAMES) or words(name)
 
 
+def _goes_on(word: str, name: str, count: int) -> bool:
+    """Whether a word after the first `count` of a name shortens the rest of it: "Acme Tech", "Acme REIT"."""
+    rest = [each for each in words(name)[count:] if each not in ("inc", "corp", "co", "plc", "ltd")]
+    is_initials = len(rest) > 1 and word == "".join(each[0] for each in rest)
+    return is_initials or (len(word) > 2 and any(each.startswith(word) for each in rest[:1]))
+
+
 def group_companies(documents: Iterable[Document]) -> list[Company]:
     """Documents are one company's if they share a name or, after a change of name, a ticker."""
     groups: dict[str, list[Document]] = {}
@@ -93,6 +100,11 @@ class Roster:
                 found = self._short[word]
             elif not found and not is_plain:
                 count, found = self._misspelt(said[at : at + 2])
+            count += (
+                bool(found)
+                and at + count < len(said)
+                and _goes_on(said[at + count].word, found[0].name, count)
+            )
             if found:
                 span = Span(Kind.COMPANY, found, said[at].start, said[at + count - 1].stop)
                 (plain if word in self._vocabulary and is_plain else spans).append(span)

@@ -39,12 +39,11 @@ class _Found(NamedTuple):
     """It is worded "as a share of"."""
 
 
-def compose(text: str, spans: Sequence[Span], catalogue: Catalogue, earlier: Measure | None) -> Composition:
-    """`earlier` is the previous turn's measure, which "as a % of revenue?" starts from."""
+def compose(text: str, spans: Sequence[Span], catalogue: Catalogue) -> Composition:
     result = Composition(list(spans))
     coined: dict[tuple[str, ...], Formula] = {}
     for sentence in split(spans, ".?!;"):
-        for found in _formulas(pieces_of(text, sentence, catalogue, earlier)[:_MOST_PIECES], catalogue):
+        for found in _formulas(pieces_of(text, sentence, catalogue)[:_MOST_PIECES], catalogue):
             is_known = any(term.key for term in formulas.terms(found.formula))
             is_prose = not is_known and any(span.kind is Kind.MEASURE for span in sentence)
             if not (is_prose or _is_share_of_whole(found)):

@@ -14,8 +14,9 @@ def following(link: Link, earlier: Link) -> Link:
     if link.companies and link.periods and link.measures:
         return link
     refers_back = not REFERRING.isdisjoint(words(link.question))
-    keeps_measure = not link.measures and (refers_back or not link.leftover)
-    carried = _carried(link, earlier) if refers_back or not link.measures else ()
+    keeps_measure = not link.measures and (refers_back or not link.leftover or _only_moves(link))
+    is_new_base = bool(link.measures) and "share" in link.cues
+    carried = _carried(link, earlier) if not link.measures or (refers_back and not is_new_base) else ()
     return replace(
         link,
         companies=link.companies or (() if link.candidates else earlier.companies),
@@ -30,10 +31,19 @@ def following(link: Link, earlier: Link) -> Link:
     )
 
 
+def _only_moves(link: Link) -> bool:
+    """A few loose words around a relative period, as in "need the prior year for context"."""
+    return any(when.back for when in link.periods) and not any(word.narrows for word in link.leftover)
+
+
 def _carried(link: Link, earlier: Link) -> tuple[Word, ...]:
     """The earlier qualifiers, unless this question brings its own or a whole new subject."""
     is_new = (link.measures and (link.companies or not earlier.measures)) or _WHOLE_COMPANY & set(
         words(link.question)
     )
-    brings_own = any(word.narrows for word in link.leftover) if "explain" in link.cues else link.leftover
+    brings_own = (
+        any(word.narrows for word in link.leftover)
+        if "explain" in link.cues or _only_moves(link)
+        else link.leftover
+    )
     return () if is_new or brings_own else earlier.leftover

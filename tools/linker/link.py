@@ -1,5 +1,6 @@
 """What the linker makes of a question."""
 
+import re
 from collections.abc import Sequence
 from dataclasses import dataclass, field, replace
 from typing import NamedTuple
@@ -15,6 +16,7 @@ from .companies import Company
 from .spans import Kind, Span, parts
 from .vocabulary import ASKING, AUXILIARIES, DOWN, NARROWING, UP
 
+_SLOT = re.compile(r"[cpmn]\d+")
 _COMPARING = frozenset({"gap", "compare"})
 
 
@@ -112,12 +114,15 @@ class Link:
     @property
     def is_yes_no(self) -> bool:
         """Whether any part of it could be answered by a yes or a no."""
-        for clause in parts(self.spans):
-            typed = self.question[clause[0].start : clause[-1].stop]
-            opener = next((word for word in words(typed) if word in AUXILIARIES | ASKING), None)
-            if opener in AUXILIARIES or (opener is None and "?" in typed and self.cues & _COMPARING):
-                return True
-        return False
+        clauses = re.split(r"[,.?!;:]|\s[-–—]\s|\b(?:and|but|so)\b", self.masked.lower())
+        said = [[word for word in words(clause) if not _SLOT.fullmatch(word)] for clause in clauses]
+        if any(clause[0] in AUXILIARIES or "whether" in clause for clause in said if clause):
+            return True
+        return (
+            "?" in self.masked
+            and ASKING.isdisjoint(words(self.masked))
+            and bool(self.cues & _COMPARING or AUXILIARIES.intersection(words(self.masked)))
+        )
 
     @property
     def wants_number(self) -> bool:

@@ -80,8 +80,7 @@ class Linker:
         spans = clauses.settle_measures(question, clauses.set_asides(question, spans))
         plain = masking.plain(question, spans)
         terms = tuple(question[s.start : s.stop] for s in spans if s.kind in (Kind.WORD, Kind.MEASURE))
-        previous = earlier.measures[0] if earlier and earlier.measures else None
-        composed = compose(question, spans, self.catalogue, previous)
+        composed = compose(question, spans, self.catalogue)
         assume(composed, self.catalogue)
         measures, doubts = asked_for(composed, self.catalogue)
         doubts += idle_assumptions(measures, composed, self.catalogue)

@@ -9,7 +9,6 @@ from ...core.catalogue import Catalogue
 from ...core.formulas import Binary, Call, Formula, Number, Term
 from ...core.period_mentions import PeriodMention
 from ...core.quantities import PERCENT
-from .link import Measure
 from .spans import Kind, Span
 
 WEAK_OPERATORS = frozenset({"-", "–", "over", "to", "x", "times", "net of", "per", "add", "less"})
@@ -53,7 +52,7 @@ class _Phrase:
         return any(span.kind in (Kind.MEASURE, Kind.WORD, Kind.NUMBER) for span in self.spans)
 
 
-def pieces_of(text: str, spans: Sequence[Span], catalogue: Catalogue, earlier: Measure | None) -> list[Piece]:
+def pieces_of(text: str, spans: Sequence[Span], catalogue: Catalogue) -> list[Piece]:
     pieces: list[Piece] = []
     phrase, paired, taxed, paused = _Phrase(), "", False, False
     spans = _without_remarks(spans)
@@ -66,8 +65,6 @@ def pieces_of(text: str, spans: Sequence[Span], catalogue: Catalogue, earlier: M
             is_inner = any(piece.symbol not in (";", "") for piece in pieces[-1:])
             pieces.append(_operand(text, phrase, catalogue, taxed, is_inner))
             taxed = paused = False
-        elif symbol == "%" and earlier and not any(piece.operand for piece in pieces):
-            pieces.append(Piece(span.start, span.start, operand=earlier.formula))
         phrase = _Phrase([] if symbol != ";" or span.kind not in (Kind.MEASURE, Kind.NUMBER) else [span])
         if paired and symbol not in (_PAIRED[paired], ","):
             pieces.append(Piece(pieces[-1].stop, pieces[-1].stop, ")"))

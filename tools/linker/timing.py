@@ -24,7 +24,8 @@ def set_sources(spans: Sequence[Span]) -> list[Span]:
     for at, span in enumerate(spans):
         if span.kind is not Kind.PERIOD:
             continue
-        if "not" in (each.value for each in spans[max(at - 2, 0) : at] if each.kind is Kind.FILLER):
+        lead = [each.value for each in spans[max(at - 3, 0) : at] if each.value != "the"]
+        if lead[-1:] == ["not"] or lead[-2:] in (["rather", "than"], ["instead", "of"]):
             marked[at] = span.turned(Kind.FILLER)
             continue
         before = [each for each in spans[max(at - 3, 0) : at] if each.value not in ("for", "dated", "filed")]
@@ -45,11 +46,11 @@ def periods_of(spans: Sequence[Span], earlier: Sequence[When]) -> list[When]:
     outer = [when for when in (*dated, *earlier[::-1]) if when.mention]
     periods: list[When] = []
     modifiers: list[PeriodMention] = []
-    is_compared = any(
-        a.value in _AGAINST
-        for a, b in pairwise(s for s in spans if s.value != "the")
-        if b.kind is Kind.PERIOD
-    )
+    telling = (span for span in spans if span.value != "the")
+    leads = {a.value for a, b in pairwise(telling) if b.kind is Kind.PERIOD and isinstance(a.value, str)}
+    is_compared = len(asked) == 1 and not leads.isdisjoint(_AGAINST)
+    if is_compared and anchored and earlier and not any(span.kind is Kind.MEASURE for span in spans):
+        periods.append(earlier[-1])  # "Was that better than 2023?"
     for when in asked:
         mention = when.mention
         if mention is None:
@@ -59,7 +60,7 @@ def periods_of(spans: Sequence[Span], earlier: Sequence[When]) -> list[When]:
                 else next(iter(dated or earlier[::-1]), When(months=when.months))
             )
             back = when.back or (when.months if anchored else 0)
-            periods += [base] * (is_compared and len(asked) == 1 and bool(back))
+            periods += [base] * (is_compared and bool(back))
             periods.append(base._replace(back=base.back + back) if back else when)
         elif mention.is_anchored:
             periods.append(when)

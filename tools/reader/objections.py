@@ -12,7 +12,7 @@ from .timing import Fit
 SURE, DOUBTFUL, UNLIKELY, BESIDE_THE_POINT = 0.9, 0.6, 0.35, 0.15
 """The gate answers from 0.7, flags for review from 0.3, and refuses below that."""
 _FURTHER_OBJECTION = 0.85
-_WELL_COVERED, _MOSTLY_COVERED, _HALF_COVERED = 0.8, 0.7, 0.5
+_WELL_COVERED, _PARTLY_COVERED = 0.8, 0.4
 
 
 class Objection(NamedTuple):
@@ -43,9 +43,7 @@ def off_the_point(search: Search, candidate: Candidate, *, is_strict: bool = Fal
     is_unnamed = any(term.is_name for term in missing)
     if missing and (is_strict or is_unnamed or candidate.coverage < _WELL_COVERED):
         is_absent = any(term.is_name and search.is_unknown(term) for term in missing)
-        is_far = is_absent or candidate.coverage < (
-            _WELL_COVERED if is_unnamed else _MOSTLY_COVERED if is_strict else _HALF_COVERED
-        )
+        is_far = is_absent or candidate.coverage < (_WELL_COVERED if is_unnamed else _PARTLY_COVERED)
         lacking = listed([f"“{term.typed}”" for term in missing], "or")
         yield Objection(
             BESIDE_THE_POINT if is_far else DOUBTFUL, f"The quoted text does not mention {lacking}."

@@ -3,6 +3,7 @@
 import math
 import sys
 from collections.abc import Callable
+from itertools import takewhile
 from typing import NamedTuple
 
 import pypdfium2 as pdfium
@@ -15,6 +16,7 @@ from .spelling import tidy_in_place
 _OCR_PIXELS = 2200
 """Along the page's longer side: 200 dots an inch on letter paper, and bounded for a poster."""
 
+_LONGEST_STAMP = 80
 _FEWEST_SHARDS = 100
 _WORD_GAP = 0.12
 """In line heights; a space is about twice this."""
@@ -39,6 +41,7 @@ def printed_glyphs(text_page: pdfium.PdfTextPage) -> Glyphs:
 
     text = tidy_in_place(_characters(text_page))
     turns = _quarter_turns(text_page, text)
+    text = _without_stamps(text_page, text, turns)
     if not turns:
         return word_glyphs(_regrouped(text, locate)) if _is_shattered(text) else Glyphs(text, locate)
     return Glyphs(text, lambda offset: _turn(locate(offset), turns), lambda box: _turn(box, 4 - turns))
@@ -77,8 +80,24 @@ def _characters(text_page: pdfium.PdfTextPage) -> str:
 def _quarter_turns(text_page: pdfium.PdfTextPage, text: str) -> int:
     """How far most of the text is turned clockwise, as a wide table often is."""
     samples = [at for at in range(0, len(text), len(text) // 7 + 1) if not text[at].isspace()]
-    turns = [round(pdfium_raw.FPDFText_GetCharAngle(text_page.raw, at) / (math.pi / 2)) % 4 for at in samples]
+    turns = [_turns_at(text_page, at) for at in samples]
     return max(range(4), key=turns.count)
+
+
+def _turns_at(text_page: pdfium.PdfTextPage, at: int) -> int:
+    return round(pdfium_raw.FPDFText_GetCharAngle(text_page.raw, at) / (math.pi / 2)) % 4
+
+
+def _without_stamps(text_page: pdfium.PdfTextPage, text: str, turns: int) -> str:
+    """Blanks a few words written first or last and set sideways, such as "For personal use only"."""
+
+    def is_in_stamp(at: int) -> bool:
+        return text[at].isspace() or _turns_at(text_page, at) != turns
+
+    first = sum(1 for _ in takewhile(is_in_stamp, range(min(len(text), _LONGEST_STAMP))))
+    last = sum(1 for _ in takewhile(is_in_stamp, range(len(text) - 1, first, -1)[:_LONGEST_STAMP]))
+    first, last = (count if count < _LONGEST_STAMP else 0 for count in (first, last))
+    return " " * first + text[first : len(text) - last] + " " * last
 
 
 def _turn(box: Box, turns: int) -> Box:
