@@ -9,7 +9,14 @@ from typing import NamedTuple
 from Stemmer import Stemmer
 
 _TOKEN = re.compile(
-    r"\d(?=dp\b)|(?i:non[-\s]|pre-)[^\W\d_]+|[^\W\d_]{1,2}(?:&[^\W\d_]\b)|(?:[^\W\d_]\.){2,}|[^\W_]+(?:['’][^\W_]+)?|\S"
+    r"""\d(?=dp\b)                      # the 2 of 2dp
+    | (?i:non[-\s]|pre-)[^\W\d_]+       # non-current
+    | [^\W\d_]{1,2}&[^\W\d_]\b          # SG&A
+    | (?:[^\W\d_]\.){2,}                # U.S.
+    | [^\W_]+(?:['’][^\W_]+)?
+    | ['’]s\b                           # after a full stop, as in Inc.'s
+    | \S""",
+    re.X,
 )
 _NOT_PLURAL = frozenset(
     {"less", "plus", "minus", "versus", "news", "series", "does", "this", "was", "has", "its"}
@@ -27,7 +34,7 @@ class Token(NamedTuple):
 @lru_cache(maxsize=50_000)
 def normal(word: str) -> str:
     """Lower case and singular, without a possessive ending, full stops or the hyphen of "non-current"."""
-    word = word.lower().replace("’", "'").removesuffix("'s")
+    word = word.lower().replace("’", "'").removesuffix("'s") or "'"
     word = "and" if word == "&" else re.sub(r"[-.\s]", "", word) or word
     if len(word) < 4 or word in _NOT_PLURAL or not word.endswith("s") or word.endswith(("ss", "us", "is")):
         return word

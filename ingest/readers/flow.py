@@ -4,7 +4,7 @@ import re
 import unicodedata
 from collections.abc import Iterable, Sequence
 
-from charset_normalizer import from_bytes
+from bs4.dammit import UnicodeDammit
 
 from ...core.errors import InputError
 from ...core.quantities import CURRENCIES
@@ -57,10 +57,10 @@ class Flow:
 
 
 def decode(data: bytes, name: str) -> str:
-    match = from_bytes(data, cp_isolation=["utf_8", "utf_16", "utf_16_le", "cp1252"], threshold=0.6).best()
-    if match is None:
+    text = UnicodeDammit(data, user_encodings=["utf-8", "windows-1252"]).unicode_markup
+    if text is None or len(_CONTROLS.findall(text)) > len(text) / 20:
         raise InputError(f"{name} is not readable text. Save it as UTF-8.")
-    return _CONTROLS.sub("", str(match))
+    return _CONTROLS.sub("", text)
 
 
 def clean(text: str) -> str:

@@ -11,7 +11,16 @@ def link(desk):
 
 
 @pytest.mark.parametrize(
-    "name", ["Harborlight Instruments, Inc.", "harborlight's", "HBLT", "hblt", "Harbor Light", "Harborlihgt"]
+    "name",
+    [
+        "Harborlight Instruments, Inc.",
+        "harborlight's",
+        "Harborlight Instruments, Inc.'s",
+        "HBLT",
+        "hblt",
+        "Harbor Light",
+        "Harborlihgt",
+    ],
 )
 def test_a_company_is_found_however_it_is_named(link, name):
     found = link(f"{name} revenue")

@@ -99,7 +99,10 @@ def _score(query: Query, fact: Fact, free: frozenset[str]) -> float:
     title, caption = (fact.table.title, fact.table.caption) if fact.table else ("", fact.quote)
     places = [*((0.0, text) for text in headings), (_IN_TITLE, title), (_IN_CAPTION, caption)]
     distances = [next((d for d, text in places if need & wording(text).every), _IN_CAPTION) for need in met]
-    if distances and min(distances) == _IN_CAPTION:
+    if any(distance and need & NARROWING for distance, need in zip(distances, met, strict=True)):
+        # A table about adjusted figures has the unadjusted ones too.
+        distances.append(_ANOTHER_FIGURE)
+    elif distances and min(distances) == _IN_CAPTION:
         # A caption that mentions a segment does not make every row that segment's.
         if not query.entry:
             return 0

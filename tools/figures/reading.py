@@ -22,7 +22,7 @@ _WHOLE_COMPANY = frozenset(words(THESAURUS["whole_company"]))
 _OUTFLOWS = frozenset(words(THESAURUS["outflows"]))
 _ALIKE_IN_MEANING = 0.72
 _IN_STATEMENT = 0.08
-_TOO_CLOSE_TO_CALL = 0.045
+_TOO_CLOSE_TO_CALL, _TOO_CLOSE_IN_PROSE = 0.045, 0.2
 
 
 def as_stated(entry: Entry, period: Period) -> Period:
@@ -116,7 +116,8 @@ def from_wording(
         return None
     best = max(matches, key=lambda match: round(match.score, 2))
     alike = [m for m in matches if (m.fact.document, m.fact.unit) == (best.fact.document, best.fact.unit)]
-    near = [match.fact for match in alike if match.score > best.score - _TOO_CLOSE_TO_CALL]
+    margin = _TOO_CLOSE_TO_CALL if best.fact.table else _TOO_CLOSE_IN_PROSE
+    near = [match.fact for match in alike if match.score > best.score - margin]
     rivals = [each for each in near if not (agree(each, best.fact) or best.fact.corrected_by)]
     # Prose rounds what a table prints in full.
     exact = (m.fact for m in alike if m.fact.table and not best.fact.table and agree(m.fact, best.fact))

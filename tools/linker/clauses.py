@@ -1,6 +1,7 @@
 """Tells the question proper from what surrounds it: role-play, courtesies, restated names."""
 
 from collections.abc import Iterator, Sequence
+from itertools import zip_longest
 
 from ...core.formulas import Term
 from ...core.words import words
@@ -29,6 +30,7 @@ def split(spans: Sequence[Span], marks: str) -> Iterator[list[Span]]:
 def set_asides(text: str, spans: Sequence[Span]) -> list[Span]:
     """Mark the sentences, and the clauses that open a sentence, which say nothing about what is wanted."""
     marked: list[Span] = []
+    spans = list(_without_rewordings(spans))
     for sentence in split(spans, ".?!:;"):
         opening, later = next(split(sentence, ",")), spans[len(marked) + len(sentence) :]
         if len(sentence) < len(spans) and _is_proviso(text, sentence):
@@ -40,6 +42,15 @@ def set_asides(text: str, spans: Sequence[Span]) -> list[Span]:
         else:
             marked += sentence
     return marked
+
+
+def _without_rewordings(spans: Sequence[Span]) -> Iterator[Span]:
+    """A bracket that opens with "or" says the same thing again: "gained the most (or lost the least)"."""
+    is_inside = False
+    for span, following in zip_longest(spans, spans[1:]):
+        is_inside |= span.is_a(Kind.OPERATOR, "(") and following is not None and following.value == "or"
+        yield span.turned(Kind.ASIDE) if is_inside and span.kind not in _SLOTS else span
+        is_inside &= not span.is_a(Kind.OPERATOR, ")")
 
 
 def _is_preamble(text: str, sentence: Sequence[Span], later: Sequence[Span]) -> bool:
