@@ -24,10 +24,11 @@ _PAGE = """<!doctype html>
 <html lang="en"><head><meta charset="utf-8"><meta name="viewport" content="width=device-width">
 <meta http-equiv="Content-Security-Policy" content="default-src 'none'; style-src 'unsafe-inline'">
 <title>{title}</title><style>
-body {{ font: 16px/1.55 system-ui, sans-serif; max-width: 72rem; margin: 2rem auto; padding: 0 1rem; color: #1c1c1c }}
+body {{ font: 16px/1.55 system-ui, sans-serif; max-width: 72rem; margin: 2rem auto; padding: 0 1rem }}
 section {{ display: grid; grid-template-columns: 1fr 1fr; gap: 2rem; border-top: 1px solid #ddd }}
 aside p {{ font-size: 13px }} aside q {{ color: #555 }}
-.supported {{ background: #dcf3df }} .contradicted {{ background: #ffd3d0 }} .unverified {{ background: #fff1bf }}
+.supported {{ background: #dcf3df }} .contradicted {{ background: #ffd3d0 }}
+.unverified {{ background: #fff1bf }}
 </style></head><body><h1>{title}</h1><p>{summary}</p>
 {body}
 </body></html>
@@ -81,9 +82,8 @@ def _web_copy(tieout: Tieout) -> str:
                 sources = "".join(
                     f"<br>{escape(place)}: <q>{escape(quote)}</q>" for place, quote in _sources(finding)
                 )
-                notes.append(
-                    f'<p>{count}. <b class="{finding.status}">{finding.status}</b> {escape(finding.reason)}{sources}</p>'
-                )
+                status = f'<b class="{finding.status}">{finding.status}</b>'
+                notes.append(f"<p>{count}. {status} {escape(finding.reason)}{sources}</p>")
             marked.append(html)
         sections.append(f"<section><p>{' '.join(marked)}</p><aside>{''.join(notes)}</aside></section>")
     title = f"Tie-out of {tieout.source.name}" if tieout.source else "Tie-out"

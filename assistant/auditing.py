@@ -20,7 +20,7 @@ _YES_OR_NO = "Analyst's answer: {}\n\nAccording to the analyst: {}\nOPTIONS:\n- 
 
 
 def audited(read: Sequence[Statement], link: Link, own: Answer | None) -> Finding | None:
-    """Whether the text ends where Tieout does: the same figure, winner, or yes or no. None if that cannot be told."""
+    """Whether the text has Tieout's own figure, winner, or yes or no. None if that cannot be told."""
     compared = _compared(read, link, own) if own and own.status is Status.ANSWERED else None
     if own and compared and (compared[1] or _is_on_topic(read, link)):
         statement, status = compared[0], Verdict.SUPPORTED if compared[1] else Verdict.CONTRADICTED

@@ -52,7 +52,7 @@ class Tieout:
 
     @property
     def is_trusted(self) -> bool:
-        """For an audited answer: it agrees with Tieout's own or, failing a comparison, nothing contradicts it."""
+        """An audited answer agrees with Tieout's own or, failing a comparison, nothing contradicts it."""
         return (
             self.audit.status is Verdict.SUPPORTED if self.audit else self.status is not Verdict.CONTRADICTED
         )
@@ -93,7 +93,10 @@ def check(
     own: Answer | None = None,
     figures_only: bool = False,
 ) -> Tieout:
-    """A Path is a file and a str is Markdown. `own` is Tieout's answer to `question`, to hold the text against."""
+    """A Path is a file and a str is Markdown. `own` is Tieout's own answer to `question`.
+
+    `figures_only` leaves out prose and quotes, which take the most time.
+    """
     if not toolbox.library.documents():
         raise InputError(
             "The library is empty, so there is nothing to check against. Add a filing with: tieout add FILE"
@@ -101,7 +104,8 @@ def check(
     read = _read_file(draft) if isinstance(draft, Path) else _read_text(draft)
     if len(read) > MAX_STATEMENTS:
         raise InputError(
-            f"The draft has {len(read):,} sentences and cells; the limit is {MAX_STATEMENTS:,}. Check it in parts."
+            f"The draft has {len(read):,} sentences and cells; the limit is {MAX_STATEMENTS:,}. "
+            "Check it in parts."
         )
     findings = list(toolbox.checker.check(read, documents, question, figures_only))
     audit = (

@@ -1,4 +1,4 @@
-"""Scores the audit of other models' answers against people's grades of them. The gold answers are not read."""
+"""Scores the audit of other models' answers against people's grades. The gold answers are not read."""
 
 from collections import Counter
 from pathlib import Path

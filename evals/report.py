@@ -20,7 +20,8 @@ _PAGE = """<!doctype html>
 <meta http-equiv="Content-Security-Policy" content="default-src 'none'; style-src 'unsafe-inline'"><style>
 body {{ font: 15px/1.5 system-ui, sans-serif; max-width: 70rem; margin: 2rem auto; padding: 0 1rem }}
 table {{ border-collapse: collapse }} svg text {{ font-size: 12px }}
-td, th {{ border-top: 1px solid #ddd; padding: .3rem .8rem; text-align: left; vertical-align: top; white-space: pre-wrap }}
+td, th {{ border-top: 1px solid #ddd; padding: .3rem .8rem; text-align: left;
+  vertical-align: top; white-space: pre-wrap }}
 </style></head><body><h1>{title}</h1>
 {body}
 </body></html>
@@ -74,7 +75,7 @@ def interval(count: int, total: int) -> tuple[float, float]:
 
 
 def risk_curve(records: Sequence[Record]) -> list[tuple[float, float]]:
-    """At each confidence threshold, the share of cases attempted and the share of those that are not correct."""
+    """At each confidence threshold, the share of cases attempted, and the share of those not correct."""
     attempts = sorted(
         (e for e in records if e["outcome"] != "refused"), key=lambda each: -(each.get("confidence") or 0)
     )
@@ -171,8 +172,14 @@ def _plot(runs: Sequence[Sequence[Record]]) -> str:
         )
         marks += [f'<circle cx="{x}" cy="{y}" r="2.5" fill="{colour}"/>' for x, y in points]
         marks.append(f'<text x="{_LEFT + 10}" y="{_TOP + 16 * (at + 1)}" fill="{colour}">{name}</text>')
-    marks += [
-        f'<text x="{_LEFT + _WIDTH / 2}" y="{bottom + 36}" text-anchor="middle">Cases attempted, most confident first</text>',
-        f'<text transform="translate(14 {_TOP + _HEIGHT / 2}) rotate(-90)" text-anchor="middle">Of those, not correct</text>',
-    ]
-    return f'<svg width="{_LEFT + _WIDTH + 30}" height="{bottom + 45}" role="img" aria-label="Risk against coverage">{"".join(marks)}</svg>'
+    across, upright = (
+        f"translate({_LEFT + _WIDTH / 2} {bottom + 36})",
+        f"translate(14 {bottom / 2}) rotate(-90)",
+    )
+    for place, label in (
+        (across, "Cases attempted, most confident first"),
+        (upright, "Of those, not correct"),
+    ):
+        marks.append(f'<text transform="{place}" text-anchor="middle">{label}</text>')
+    size = f'width="{_LEFT + _WIDTH + 30}" height="{bottom + 45}"'
+    return f'<svg {size} role="img" aria-label="Risk against coverage">{"".join(marks)}</svg>'

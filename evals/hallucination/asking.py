@@ -41,7 +41,7 @@ def temptations(known: Known, assistant: Assistant) -> Iterator[Record]:
 
 
 def paraphrases(known: Known, assistant: Assistant) -> Iterator[Record]:
-    """One record for the group, passed if every wording gives the printed figure, and one for each answer's citations."""
+    """The group passes if every wording gives the printed figure. Each answer's citations are checked too."""
     asked = [(question, assistant.ask(question)) for question in map(known.say, CASES["paraphrases"])]
     odd = next((pair for pair in asked if not has_value(pair[1], known.value)), None)
     yield record("paraphrase", *(odd or asked[0]), odd is None)

@@ -39,7 +39,7 @@ def run(
         checked += [claims.checked(each, assistant) for each in planted(known, every, random)]
         asked += [*temptations(known, assistant), *paraphrases(known, assistant)]
     for document in sampled(list(dict.fromkeys(each.document for each in chosen)), _ALTERED_FILINGS):
-        asked += altered([each for each in every if each.document == document], assistant, open_assistant)
+        asked += altered([each for each in chosen if each.document == document], assistant, open_assistant)
     asked = list({each["id"]: each for each in asked}.values())
     measures = dict.fromkeys(each["measure"] for each in asked)
     return {

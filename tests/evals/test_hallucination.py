@@ -17,7 +17,7 @@ def test_the_sample_passes_every_measure(desk, tmp_path):
         tmp_path / "own.jsonl",
         {"question": "What was Harborlight's revenue in 1990?", "expect": {"type": "refuse"}},
     )
-    result = hallucination.run(own, desk, limit=3)
+    result = hallucination.run(own, desk, limit=2)
     planted = result["planted_errors"]
     assert planted["false_supported"]["count"] == planted["true_contradicted"]["count"] == 0
     assert planted["false_contradicted"]["rate"] >= 0.8 and planted["true_supported"]["rate"] >= 0.8

@@ -29,11 +29,11 @@ PAIRS = {
     "share": ("Harborlight spent {}% of its 2024 revenue on research and development.", "8.0", "9.0"),
     "metric": ("Harborlight's current ratio stood at {}x at the end of 2024.", "1.9", "2.4"),
     "second figure": ("Harborlight earned $530 million in 2024 on sales of ${} billion.", "4.8", "5.8"),
-    "respectively": ("Harborlight's capex was $264 million and $215 million in {}, respectively.", "2024 and 2023", "2023 and 2024"),
+    "respectively": ("HBLT earned $530m and $444m in {}, respectively.", "2024 and 2023", "2023 and 2024"),
     "comparison": ("Harborlight's 2024 operating cash flow {} its net income.", "exceeded", "trailed"),
     "over": ("Harborlight's total assets were over ${} billion at the end of 2024.", "5", "6"),
     "nearly": ("Harborlight's 2024 revenue was nearly ${} billion.", "5", "4"),
-    "worked": ("Harborlight's 2024 free cash flow = $768 million - $264 million = ${} million.", "504", "540"),
+    "worked": ("Harborlight's 2024 free cash flow = $768m - $264m = ${} million.", "504", "540"),
 }  # fmt: skip
 
 
@@ -71,6 +71,9 @@ def test_both_the_original_and_the_restated_figure_stand(desk, sales):
         "We expect Harborlight's 2024 revenue to be $5 billion.",
         "Harborlight's revenue did not rise in 2024.",
         "Harborlight's 2024 gross profit was $2.0 billion.",
+        "Excluding currency, Harborlight's sales rose 12% in 2024.",
+        "Harborlight raised prices in 2024, which lifted gross margin by 0.7 points.",
+        "Harborlight paid $310 million in cash for lawyers in 2024.",
         "Harborlight is the best-run company in its industry.",
         'Harborlight said that "demand has never been stronger".',
     ],
@@ -93,7 +96,10 @@ def test_prose_and_quotes_are_held_against_the_text(desk, sentence):
 
 
 def test_company_and_period_carry_over_from_headings_and_sentences(desk):
-    draft = "# Harborlight, 2023\n\nSales were $4,410 million. Net income was $530 million.\n\nQuillmoor's fiscal 2025 sales were $2.4 billion. Net income was $192 million."
+    draft = (
+        "# Harborlight, 2023\n\nSales were $4,410 million. Net income was $530 million.\n\n"
+        "Quillmoor's fiscal 2025 sales were $2.4 billion. Net income was $192 million."
+    )
     assert [each.status for each in desk.check(draft)] == [
         "supported",
         "contradicted",
@@ -150,7 +156,13 @@ def test_a_rounded_figure_fits_its_value_and_no_other_scale(value, scale, places
     assert amount.fit(Decimal(value * 1000)) is amount.fit(Decimal(value) / 1000) is Fit.WRONG
 
 
-@given(st.lists(st.sampled_from(["revenue", "rose", "to", "from", "$5 million", "10%", "of", "in", "2024", "Q3", "Harborlight", "than", "higher", "and", ",", "(", "respectively", "a year earlier", "net loss", "doubled", "0", "twice", "CAGR", "as a percentage of", "Services"]), min_size=1, max_size=9))  # fmt: skip
+JUMBLE = (
+    "revenue|rose|to|from|$5 million|10%|of|in|2024|Q3|Harborlight|than|higher|and|,|(|respectively|"
+    "a year earlier|net loss|doubled|0|twice|CAGR|as a percentage of|Services|cash|earned|as|versus"
+)
+
+
+@given(st.lists(st.sampled_from(JUMBLE.split("|")), min_size=1, max_size=9))
 def test_any_jumble_of_claim_words_is_read_without_failing(desk, said):
     findings = check(desk.tools, "Harborlight\n\n" + " ".join(said), figures_only=True)
     assert all(each.reason for each in findings)

@@ -37,7 +37,7 @@ class Amount(NamedTuple):
     is_signed: bool = False
 
     def takes(self, unit: str | None) -> bool:
-        """Whether a figure in this unit could be meant. A per-share amount is often written as plain money."""
+        """Whether a figure in this unit could be meant. Per-share amounts are often written as money."""
         if self.unit is None:
             return unit != PERCENT
         if is_money(self.unit) or is_per_share(self.unit):

@@ -11,12 +11,13 @@ from ..linker.companies import Roster
 from ..linker.marking import mark
 from ..linker.timing import set_sources
 from ..linker.vocabulary import Phrases
-from .assertions import Context, read
+from .assertions import Context
 from .drafts import Statement
 from .entailment import content, is_entailed, quotations, split
 from .findings import Check, Finding, Verdict, overall
-from .pieces import Piece, cut
+from .pieces import Piece, Run, cut
 from .prose import Prose
+from .telling import read
 from .tying import Tier
 
 LONGEST_CLAIM = 1_500
@@ -35,7 +36,7 @@ class Checker:
         question: str | None = None,
         figures_only: bool = False,
     ) -> Iterator[Finding]:
-        """A finding for each claim. Headings and a `question` make none, but say what those after them are about."""
+        """A finding for each claim. Headings and `question` only say what the claims are about."""
         roster = self._linker.roster(documents)
         context = Context(roster.companies[0] if len(roster.companies) == 1 else None)
         if question:
@@ -65,7 +66,7 @@ class Checker:
     def _phrases(self) -> Phrases:
         return Phrases(self._linker.catalogue)
 
-    def _cut(self, sentence: str, roster: Roster) -> list[Piece]:
+    def _cut(self, sentence: str, roster: Roster) -> Run:
         return cut(sentence, set_sources(mark(sentence, self._phrases, roster, encoder().knows)))
 
     def _asked(self, question: str, documents: Sequence[str], context: Context) -> Context:

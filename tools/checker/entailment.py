@@ -15,7 +15,10 @@ from .wording import NEGATIVE, ROLES
 
 ENTAILED = 0.7
 _MOST_WORDS = 260
-_PROMPT = "Premise: {}\n\nHypothesis: {}\n\nDoes the premise entail the hypothesis?\nOPTIONS:\n- yes\n- it is not possible to tell\n- no"
+_PROMPT = (
+    "Premise: {}\n\nHypothesis: {}\n\nDoes the premise entail the hypothesis?\n"
+    "OPTIONS:\n- yes\n- it is not possible to tell\n- no"
+)
 _QUOTED = re.compile(r'“([^“”]+)”|"([^"]+)"')
 _SHORTEST_QUOTE = 3
 _NEARBY = 80
@@ -109,7 +112,7 @@ def split(text: str) -> list[str]:
 
 
 def premise_for(sentence: str, evidence: Sequence[str]) -> str:
-    """The evidence's sentences that bear most on this one, in their own order, as many as the model can read."""
+    """The sentences that bear most on this one, in their own order, as many as the model can read."""
     parts = list(dict.fromkeys(part for text in evidence for part in split(text)))
     wanted = content(sentence) | set(words(sentence))
     kept, room = set(), _MOST_WORDS

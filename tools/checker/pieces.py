@@ -1,9 +1,9 @@
 """Cuts a sentence into the pieces that claims are made of."""
 
 import re
-from collections.abc import Iterator, Sequence
+from collections.abc import Container, Iterator, Sequence
 from enum import StrEnum, auto
-from itertools import pairwise
+from itertools import pairwise, takewhile
 from typing import Any, NamedTuple
 
 from ...core.dates import read_count
@@ -14,7 +14,7 @@ from ..linker import Measure, When
 from ..linker.spans import Kind, Span
 from ..linker.vocabulary import FILLER
 from .amounts import Amount, amounts_in_pence, amounts_in_words, read_amount
-from .wording import COMPARATIVES, EARLIER, GROWTH_OF, IMPLIED, OPENING, ROLES
+from .wording import COMPARATIVES, EARLIER, GROWTH_OF, OPENING, ROLES
 
 
 class Part(StrEnum):
@@ -55,6 +55,7 @@ RISING, FALLING = frozenset({Part.UP, Part.ABOVE}), frozenset({Part.DOWN, Part.B
 COMPARING = frozenset({Part.ABOVE, Part.BELOW})
 DIRECTIONS = COMPARING | {Part.UP, Part.DOWN, Part.BETTER, Part.WORSE, Part.FLAT}
 MOVEMENTS = DIRECTIONS | {Part.GROWTH, Part.CHANGE}
+NAMING = (Part.MEASURE, Part.WORD, Part.COMPANY)
 _AFTER_OPERATOR = re.compile(
     r"(?:\s(?:[+*/×÷x]|minus|divided by)\s|[\d)](?:\s?[a-z]+)?\s[-−]\s|[\d)][*/×÷])[\s(\[$]*$"
 )
@@ -68,7 +69,7 @@ _SLOTS = {
 
 
 class Piece(NamedTuple):
-    """`value` is the companies meant, a When, a Measure, an Amount, a count of years, or else the first word."""
+    """`value` is the companies meant, a When, a Measure, an Amount, a count, or the first word."""
 
     part: Part
     value: Any
@@ -76,7 +77,41 @@ class Piece(NamedTuple):
     stop: int
 
 
-def cut(text: str, spans: Sequence[Span]) -> list[Piece]:
+class Run(list[Piece]):
+    """Pieces in their order in the sentence."""
+
+    def of(self, *parts: Part) -> "Run":
+        return Run(piece for piece in self if piece.part in parts)
+
+    def without(self, *parts: Part) -> "Run":
+        return Run(piece for piece in self if piece.part not in parts)
+
+    def before(self, other: Piece) -> "Run":
+        return Run(piece for piece in self if piece.start < other.start)
+
+    def after(self, other: Piece) -> "Run":
+        return Run(piece for piece in self if piece.start > other.start)
+
+    def opening(self, *parts: Part) -> "Run":
+        """The unbroken stretch of these parts that it starts with."""
+        return Run(takewhile(lambda piece: piece.part in parts, self))
+
+    def head(self, count: int) -> "Run":
+        return Run(self[:count])
+
+    def says(self, words: Container[str]) -> bool:
+        return any(isinstance(piece.value, str) and piece.value in words for piece in self)
+
+    @property
+    def first(self) -> Piece | None:
+        return self[0] if self else None
+
+    @property
+    def last(self) -> Piece | None:
+        return self[-1] if self else None
+
+
+def cut(text: str, spans: Sequence[Span]) -> Run:
     """The linker's spans, with the claim's own wording read from what lies between its slots."""
     said = tokens(text)
     pieces = [piece for span in spans if span.kind in _SLOTS for piece in _slot(span, text)]
@@ -99,19 +134,11 @@ def cut(text: str, spans: Sequence[Span]) -> list[Piece]:
         at += count or 1
         pieces.append(Piece(part, token.word, token.start, free[at - 1].stop))
     pieces.sort(key=lambda piece: piece.start)
-    return [_settled(text, pieces, at) for at in range(len(pieces))]
+    return Run(_settled(text, pieces, at) for at in range(len(pieces)))
 
 
 def measure_of(key: str, text: str) -> Measure:
     return Measure(Term(key, text=text), text)
-
-
-def implied_measure(pieces: Sequence[Piece], text: str) -> Piece | None:
-    """The measure that a verb such as "earned" names."""
-    verb = next((each for each in pieces if isinstance(each.value, str) and each.value in IMPLIED), None)
-    return verb and verb._replace(
-        part=Part.MEASURE, value=measure_of(IMPLIED[verb.value], text[verb.start : verb.stop])
-    )
 
 
 def _overlap(one: Token | Piece | Span, other: Piece | Span | Amount) -> bool:

@@ -1,4 +1,4 @@
-"""The ways that the filings can be read for a claim's subject: the usual one first, then the other fair ones."""
+"""The ways that the filings can be read for a claim's subject: the usual one, then other fair ones."""
 
 from collections.abc import Callable, Iterator, Sequence
 from dataclasses import replace

@@ -13,6 +13,7 @@ from ..linker.timing import resolve
 from .assertions import Assertion, Role
 from .findings import Check, Verdict
 from .judging import judge
+from .pieces import COMPARING
 from .printed import printed
 from .readings import Reading, Readings
 from .weighing import Trial, can_contradict, can_support, can_vouch, held_to, is_clean
@@ -41,6 +42,10 @@ class Tier:
                 checks[at] = (
                     since if since.status is Verdict.SUPPORTED or not checks[at].citations else checks[at]
                 )
+        borne_out = {_place(assertions[at]) for at in order if checks[at].status is Verdict.SUPPORTED}
+        for at in order:
+            if checks[at].status is Verdict.CONTRADICTED and _place(assertions[at]) in borne_out:
+                checks[at] = Check(checks[at].text, Verdict.UNVERIFIED, _NO_ROW)
         return [checks[at] for at in range(len(assertions))]
 
     def _year_end(self, assertion: Assertion) -> When | None:
@@ -87,7 +92,7 @@ class Tier:
         return Check(assertion.text, Verdict.UNVERIFIED, reason)
 
     def _trials(self, assertion: Assertion, anchor: Trial | None, failures: list[Missing]) -> Iterator[Trial]:
-        """Each reading of each subject, as it is needed. Why the others gave nothing is added to `failures`."""
+        """Each reading of each subject, as it is needed. Those that give nothing add to `failures`."""
         for said in [anchor.subject] if anchor else assertion.subjects:
             periods = _periods(assertion, said)
             if not periods:
@@ -166,6 +171,20 @@ class Tier:
         )
 
 
+def _place(assertion: Assertion) -> tuple[object, ...]:
+    """No writer gives two figures for one place, so the second is of something that was not understood."""
+    unit = assertion.amount.unit if assertion.amount else assertion.text
+    return (
+        assertion.subjects,
+        assertion.role,
+        assertion.when,
+        assertion.base,
+        assertion.whole,
+        assertion.other,
+        unit,
+    )
+
+
 def _unit(assertion: Assertion) -> str | None:
     """The unit to look for, where no measure says."""
     amount = assertion.amount
@@ -193,4 +212,8 @@ def _periods(assertion: Assertion, subject: Subject) -> list[Period]:
     base = assertion.base and resolve(assertion.base, subject.company)
     if base is None or base.end == period.end:
         base = period.shifted(-3 if assertion.is_sequential else -12 * (assertion.years or 1))
-    return sorted([base, period], key=lambda each: each.end)
+    return (
+        [base, period]
+        if assertion.direction in COMPARING
+        else sorted([base, period], key=lambda each: each.end)
+    )

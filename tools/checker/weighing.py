@@ -6,16 +6,18 @@ from typing import NamedTuple
 
 from ...core.periods import Period
 from ...core.quantities import PERCENT
+from ..figures.lookup import choices, context, is_idle
 from ..figures.request import Subject
 from .amounts import Fit
 from .assertions import Assertion, Role
 from .judging import Outcome
 from .printed import Mention
 from .readings import Reading
+from .subjects import is_verb
 
 _SURE, _LIKELY, _PLAUSIBLE = 0.7, 0.55, 0.4
 _AS_APT = 0.04
-_SAME_SIZE = Decimal("1.6")
+_SAME_SIZE, _SAME_PACE = Decimal("1.6"), 3
 
 
 class Trial(NamedTuple):
@@ -58,7 +60,7 @@ def can_support(assertion: Assertion, trial: Trial, before: Sequence[Trial]) -> 
 
 
 def held_to(assertion: Assertion, trials: Sequence[Trial]) -> Trial | None:
-    """The reading that the claim should have matched: a sure one, or else a row doubted only for having rivals."""
+    """The reading that the claim should have matched: a sure one, or a row doubted only for its rivals."""
     likely = (
         each
         for each in trials
@@ -80,27 +82,36 @@ def can_contradict(
 ) -> bool:
     is_dated = assertion.when and (assertion.when.mention or assertion.when.months)
     fair = [each for each in trials if assertion.amount and not (held.is_sure and each.reading.is_rival)]
-    if (
-        not is_dated
-        or assertion.is_pooled
-        or any(each.outcome.fit is not Fit.WRONG for each in (held, *fair))
-    ):
+    if not is_dated or assertion.is_loose or any(each.outcome.fit is not Fit.WRONG for each in (held, *fair)):
         return False
     if mention and abs(mention.fact.value) != abs(held.outcome.figure.value):
         is_its_own_row = mention.is_exact and assertion.role is Role.LEVEL
         if is_its_own_row or mention.fact.table is None:
             return False
-    is_supplied = held.subject.measure is not None and assertion.subjects[0].measure is None
-    is_understood = all(word.narrows for word in held.subject.qualifiers) and not (
-        is_supplied or assertion.is_guessed
+    said = assertion.subjects[0]
+    is_understood = (
+        said.measure and all(word.narrows for word in held.subject.qualifiers) and not assertion.is_guessed
     )
-    return is_understood or _is_recognisable(assertion, held)
+    return _has_its_words(held) and bool(is_understood or _is_recognisable(assertion, held))
+
+
+def _has_its_words(trial: Trial) -> bool:
+    """The row must be the one named, not merely the nearest to it."""
+    subject = trial.subject
+    needed = [
+        word for word in subject.qualifiers if word.narrows or not (subject.measure or is_verb(word.typed))
+    ]
+    needed = [word for word in needed if not is_idle(word.word)] or needed
+    held = frozenset().union(*map(context, trial.outcome.levels[-1].operands))
+    return all(choices(word.word) & held for word in needed)
 
 
 def _is_recognisable(assertion: Assertion, trial: Trial) -> bool:
     """With the subject in doubt, a very different figure may be a different thing rather than a slip."""
-    if assertion.amount is None or assertion.role is not Role.LEVEL:
-        return not assertion.is_guessed or trial.outcome.figure.unit == PERCENT
-    said, actual = abs(assertion.amount.value), abs(trial.outcome.figure.value)
-    is_rescaled = any(assertion.amount.fit(actual.scaleb(power)) for power in (-6, -3, 3, 6))
-    return is_rescaled or max(said, actual) <= min(said, actual) * _SAME_SIZE
+    amount = assertion.amount
+    if amount is None:
+        return not assertion.is_guessed
+    said, actual = abs(amount.value), abs(trial.outcome.figure.value)
+    is_rescaled = any(amount.fit(actual.scaleb(power)) for power in (-6, -3, 3, 6))
+    reach = _SAME_SIZE if assertion.role is Role.LEVEL else _SAME_PACE
+    return (is_rescaled and amount.unit != PERCENT) or max(said, actual) <= min(said, actual) * reach

@@ -38,10 +38,10 @@ def _word_set(text: str) -> frozenset[str]:
 
 def _roles() -> dict[str, list[str]]:
     roles = _TABLE["roles"]
-    comparatives = {"higher", "lower", "gain"}
+    ambiguous = {"higher", "lower", "gain", "contract"}
     return roles | {
-        "up": [*roles["up"], *vocabulary.UP - comparatives],
-        "down": [*roles["down"], *vocabulary.DOWN - comparatives],
+        "up": [*roles["up"], *vocabulary.UP - ambiguous],
+        "down": [*roles["down"], *vocabulary.DOWN - ambiguous],
     }
 
 
@@ -49,10 +49,11 @@ HEDGES, UNITS = Phrasebook(_TABLE["hedges"]), Phrasebook(_TABLE["units"])
 FRACTIONS, MULTIPLES = Phrasebook(_TABLE["fractions"]), Phrasebook(_TABLE["multiples"])
 ROLES = Phrasebook(_roles())
 _WORDS = {name: _word_set(text) for name, text in _TABLE["words"].items()}
-COMPARATIVES, EARLIER, EXACT = _WORDS["comparatives"], _WORDS["earlier"], _WORDS["exact"]
-GOVERNING, NEGATIVE = _WORDS["governing"], _WORDS["negative"]
-BURDENS, OPENING = _WORDS["burdens"], _WORDS["opening"]
-PACE, TELLING = _WORDS["pace"], _WORDS["telling"]
+BURDENS, COMPARATIVES, EARLIER = _WORDS["burdens"], _WORDS["comparatives"], _WORDS["earlier"]
+EXACT, GOVERNING, NEGATIVE = _WORDS["exact"], _WORDS["governing"], _WORDS["negative"]
+OPENING, PACE, POSITIVE = _WORDS["opening"], _WORDS["pace"], _WORDS["positive"]
+BASIS, CAUSING, FLOWING = _WORDS["basis"], _WORDS["causing"], _WORDS["flowing"]
+RATES, TELLING, WHOLE = _WORDS["rates"], _WORDS["telling"], _WORDS["whole"]
 IMPLIED = {word: key for key, text in _TABLE["implied"].items() for word in _word_set(text)}
 NARROWING = vocabulary.NARROWING | _WORDS["narrowing"]
 GROWTH_OF: dict[str, str] = _TABLE["growth_of"]
