@@ -116,14 +116,27 @@ class Assistant:
         answer = self._controller.answer(self.tools.linker.link(question, earlier, scope), on_step)
         return replace(answer, question=question, history=earlier, documents=tuple(scope))
 
-    def check(self, draft: Path | str, *, question: str | None = None, documents: Names = ()) -> "RichTieout":
+    def check(
+        self,
+        draft: Path | str,
+        *,
+        question: str | None = None,
+        documents: Names = (),
+        figures_only: bool = False,
+    ) -> "RichTieout":
         """Tie out each claim of a file (a Path) or of text. With `question`, the text is an answer to it."""
         from .checking import check
         from .notebook import RichTieout
 
         scope = _each(documents)
         own = self._answer(question, (), scope, lambda _: None) if question else None
-        return RichTieout(**vars(check(self.tools, draft, question=question, documents=scope, own=own)))
+        return RichTieout(
+            **vars(
+                check(
+                    self.tools, draft, question=question, documents=scope, own=own, figures_only=figures_only
+                )
+            )
+        )
 
     def search(self, query: str, documents: Names = (), k: int = 5) -> list[Passage]:
         return self.tools.retriever.search(query, _each(documents), k)

@@ -56,6 +56,8 @@ def corrections(task: Task, link: Link) -> Iterator[Attempt]:
         yield Attempt(_FIGURE, "the formula already spans the periods")
     if tool == "figure" and "percent" in link.formats and len(link.periods) == 2 and link.direction:
         yield Attempt(Task("growth"), "the question asks for a percent change")
+    if tool == "gap" and link.is_range and len(link.companies) > 1 and not link.cues:
+        yield Attempt(_FIGURE, "the question asks for each company over a range of periods")
     if tool == "share" and "absolute" in link.formats:
         yield Attempt(_FIGURE, "the question asks for an amount, not a share")
     if tool == "rank" and len(task.options) > 1 and not is_over_time:

@@ -35,7 +35,7 @@ TIMES: "*" | "/"
 POWER: "^"
 %ignore /\s+/
 """
-_RANK = {"|": 0, "+": 1, "-": 1, "*": 2, "/": 2, "^": 3}
+_RANK = {"+": 1, "-": 1, "*": 2, "/": 2, "^": 3}
 MAX_CHARACTERS = 1_000
 
 
@@ -138,10 +138,11 @@ def write(formula: Formula, name: Callable[[Term], str], rank: int = 0) -> str:
         case Call(function, argument):
             said = {"avg": "average", "prior": "prior-year", "change": "change in", "abs": "absolute"}
             return f"{said.get(function, function)} {write(argument, name, 4)}"
+        case Binary("|", usual):
+            return write(usual, name, rank)
         case Binary(operator, left, right):
             own = _RANK[operator]
-            sign = {"*": "×", "|": "or else"}.get(operator, operator)
-            text = f"{write(left, name, own)} {sign} {write(right, name, own + 1)}"
+            text = f"{write(left, name, own)} {operator.replace('*', '×')} {write(right, name, own + 1)}"
             return f"({text})" if own < rank else text
 
 

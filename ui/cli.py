@@ -2,6 +2,7 @@
 
 import sys
 from collections.abc import Sequence
+from io import TextIOWrapper
 from pathlib import Path
 from typing import Annotated, Any
 
@@ -178,6 +179,9 @@ def _show_documents(documents: Sequence[Document], as_json: bool) -> None:
 
 
 def main() -> None:
+    if isinstance(sys.stdout, TextIOWrapper):
+        # A redirected console on Windows cannot hold every character that a filing has.
+        sys.stdout.reconfigure(errors="replace")
     try:
         app()
     except TieoutError as error:

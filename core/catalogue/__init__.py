@@ -100,7 +100,7 @@ class Catalogue(Mapping[str, Entry]):
 
         def name(term: formulas.Term) -> str:
             return " ".join(
-                [*term.qualifiers, self[term.key].name if term.key in self else term.key or ""]
+                [*term.qualifiers, self[term.key].name if term.key and term.key in self else term.key or ""]
             ).strip()
 
         return formulas.write(formula, name)

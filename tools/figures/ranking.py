@@ -54,7 +54,7 @@ def _entrants(request: Request, kinds: Sequence[str], by: str) -> dict[str, Figu
     subjects = request.subjects()
     sides = subjects if kinds else request.sides()
     if len(sides) > 1:
-        return {_side_name(request, side, sides): measured(request, side, by) for side in sides}
+        return _among(request, sides, by)
     subject = subjects[0]
     if not kinds and (len(request.series(subject)) > 2 or "year" in words(request.link.plain)[:3]):
         periods = request.series(subject, USUAL_YEARS)
@@ -62,6 +62,20 @@ def _entrants(request: Request, kinds: Sequence[str], by: str) -> dict[str, Figu
             subject.company.calendar.name(p): measured(request.at(When.of(p)), subject, by) for p in periods
         }
     return parts(request, subject, kinds, by)
+
+
+def _among(request: Request, sides: Sequence[Subject], by: str) -> dict[str, Figure]:
+    """A side whose figure is missing is left out, and the ranking is then in doubt."""
+    found, lacking = {}, {}
+    for side in sides:
+        try:
+            found[_side_name(request, side, sides)] = measured(request, side, by)
+        except Missing as missing:
+            lacking[_side_name(request, side, sides)] = missing
+    if len(found) < 2:
+        raise next(iter(lacking.values()), Missing("The question names only one thing to rank."))
+    doubt = f"There is no figure for {listed(list(lacking))}."
+    return {name: figure.doubting(doubt) if lacking else figure for name, figure in found.items()}
 
 
 def _side_name(request: Request, side: Subject, sides: Sequence[Subject]) -> str:

@@ -103,7 +103,7 @@ def _longest(text: str, said: Sequence[Token], phrases: Phrases) -> tuple[int, M
         if meaning := next((node.meaning for node in moved if node.meaning), None):
             is_singular = token.word in PLURAL_ONLY and not text[: token.stop].lower().endswith("s")
             best = best if count == 1 and is_singular else (count, meaning)
-        is_soft = is_hyphen or token.word in SOFT or token.word in (",", "'", "’")
+        is_soft = is_hyphen or token.word in SOFT or token.word in (",", "%", "'", "’")
         reached = moved + reached * (is_soft and count > 1)
         if not reached:
             break

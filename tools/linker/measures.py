@@ -9,7 +9,7 @@ from ...core.formulas import Formula, Term
 from .clauses import is_basis
 from .composing import Composition
 from .link import Measure
-from .spans import Kind
+from .spans import Kind, Span
 
 
 def asked_for(composed: Composition, catalogue: Catalogue) -> tuple[list[Measure], list[str]]:
@@ -39,11 +39,17 @@ def _mentions(composed: Composition) -> list[tuple[Measure, bool]]:
     is_method = False
     for span in composed.spans:
         is_method |= bool(found) and (span.is_a(Kind.MARKER, "using", "defines") or is_basis(span))
+        is_method |= bool(found) and span.is_a(Kind.FILLER, "calculate", "compute") and _uses(span, composed)
         if span.kind is Kind.MEASURE and (key := span.value.key):
             found.setdefault(Term(key), (replace(span.value, unit=composed.units.get(key)), is_method))
         elif span.kind is Kind.MEASURE:
             found.setdefault(span.value.formula, (span.value, is_method))
     return list(found.values())
+
+
+def _uses(verb: Span, composed: Composition) -> bool:
+    """ "Calculate EBITDA using..." is about method, unlike "calculate EBITDA"."""
+    return any(span.is_a(Kind.MARKER, "using") and span.start > verb.start for span in composed.spans)
 
 
 def keys_behind(formula: Formula, definitions: Mapping[str, Formula], catalogue: Catalogue) -> set[str]:
