@@ -12,8 +12,9 @@ from ...core.quantities import PERCENT
 from .decoding import Proposal
 from .features import Description, question_features
 from .problem import Problem
+from .relations import PLACE_AND_TIME
 from .shapes import Act, Outcome, Reading, steps_of
-from .window import Window
+from .window import RANKING_FEATURES, Window
 from .wording import WEAK, stems
 
 
@@ -65,7 +66,7 @@ def ranking_features(
 ) -> np.ndarray:
     """The network's own scores are left out: on its training questions they are too good to learn from."""
     overall = question_features(problem)
-    items = np.delete(window.features, np.s_[-len(overall) - 3 : -3], axis=1)
+    items = np.delete(window.features, np.s_[-len(overall) - RANKING_FEATURES : -RANKING_FEATURES], axis=1)
     figures = [problem.items[index] for index in window.items if problem.items[index].number]
     printed = np.array([[abs(float(item.number or 0)), item.unit == PERCENT] for item in figures]).reshape(
         -1, 2
@@ -81,11 +82,11 @@ def ranking_features(
             coverage(each, window, description),
             len(found_years.intersection(problem.years)) - len(set(problem.years)),
             len(found_years - {None, *problem.years}),
-            *items[places, -3:].min(axis=0),
-            *items[places, -3:].mean(axis=0),
+            *items[places, -RANKING_FEATURES:].min(axis=0),
+            *items[places, -RANKING_FEATURES:].mean(axis=0),
             items[:, -1].sum() - items[places, -1].sum(),
         ]
-        links = window.relations[first, second], window.relations[places[-2:][0], last, :19]
+        links = window.relations[first, second], window.relations[places[-2:][0], last, :PLACE_AND_TIME]
         rows.append(np.concatenate([whole, overall, items[first], items[last], *links], dtype=np.float32))
     return np.array(rows)
 

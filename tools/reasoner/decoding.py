@@ -12,6 +12,7 @@ from .window import Window
 
 BEAM = 10
 MAX_PROPOSALS = 30
+IMPOSSIBLE = -100.0
 NEGLIGIBLE = np.log(1e-4)
 """A path this much less likely than the best answer so far is dropped."""
 
@@ -50,7 +51,8 @@ class Decoder:
         )
         given = {"question": read["question"], "items": read["items"], "relations": relations}
         barred = np.array([0 if shape.act in acts else -np.inf for shape in self._shapes])
-        paths, chances = [()], np.zeros(1)
+        paths: list[tuple[int, ...]] = [()]
+        chances = np.zeros(1)
         proposals: list[Proposal] = []
         absent = 0.0
         while paths and len(paths[0]) <= len(SLOTS):
@@ -60,9 +62,9 @@ class Decoder:
                 absent = float(np.exp(totals[0, count + self._shapes.index(Shape(Act.NONE, 0))]))
             proposals += [
                 Proposal(chance, self._shapes[shape], paths[path], int(step["scales"][path].argmax()))
-                for path, shape, chance in _best(totals[:, count:] + barred, MAX_PROPOSALS, -100)
+                for path, shape, chance in _best(totals[:, count:] + barred, MAX_PROPOSALS, IMPOSSIBLE)
             ]
-            floor = max((each.log_chance for each in proposals), default=-100) + NEGLIGIBLE
+            floor = max((each.log_chance for each in proposals), default=IMPOSSIBLE) + NEGLIGIBLE
             grown = _best(totals[:, :count], BEAM, floor)
             paths = [(*paths[path], place) for path, place, _ in grown]
             chances = np.array([chance for *_, chance in grown])

@@ -18,7 +18,7 @@ def add_table(page: Page, grid: Grid, caption: str = "", heading_rows: int | Non
     """The first column holds the labels. Returns the number that the table's items carry."""
     table = len(page.captions)
     page.captions.append(caption)
-    width = max(map(len, grid), default=0)
+    width = max([1, *map(len, grid)])
     rows = [[squeeze(cell) for cell in row] + [""] * (width - len(row)) for row in grid]
     depth = _count_heading_rows(rows) if heading_rows is None else heading_rows
     headings = _column_headings(rows[:depth], width)

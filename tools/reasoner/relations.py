@@ -8,6 +8,9 @@ from ...core.quantities import PERCENT
 from .page import Item, Kind
 from .wording import stems
 
+PLACE_AND_TIME = 19
+"""How many of the features, counted from the first, are about layout and years."""
+
 
 def relate(items: Sequence[Item], matches: np.ndarray, weights: np.ndarray) -> np.ndarray:
     """Items by items by features. `matches` and `weights` are those of the items' description."""

@@ -11,10 +11,9 @@ from ...core import dsl
 from ...core.errors import InputError
 from ...core.evidence import Claim, Document
 from ...core.period_mentions import find_periods
-from ...core.quantities import COUNT, PERCENT, RATIO
+from ...core.quantities import RATIO
 from ...ingest.library import Library
-from .candidates import pool
-from .claims import Recall, claim_of
+from .claims import Recall, claim_of, gist, likeliest
 from .grids import Grid
 from .problem import MAX_TURNS, Problem, Turn
 from .shapes import Act
@@ -112,37 +111,16 @@ class Reasoner:
         solution = self._solver.solve(Problem.pose(question, sheet.page, turns), _acts(sheet))
         kind = asked_for(question)
         claims = {each.proposal: claim_of(each, sheet, kind != RATIO, recall) for each in solution.candidates}
-        usable = {proposal: claim for proposal, claim in claims.items() if claim and _suits(claim, kind)}
-        ranked = pool(
-            [each for each in solution.candidates if each.proposal in usable],
-            lambda each: _gist(usable[each.proposal]),
-        )
-        if not ranked:
+        chosen = likeliest(solution.candidates, {key: claim for key, claim in claims.items() if claim}, kind)
+        if chosen is None:
             return None
-        best = ranked[0]
-        if kind == "amount":
-            # FinQA answers "by how much" with a percent about half of the time: that is no reason for doubt.
-            as_percent = sum(
-                each.chance
-                for each in solution.candidates
-                if claims[each.proposal] and each.proposal not in usable
-            )
-            best = best._replace(chance=best.chance / max(1 - as_percent, 0.1))
-        return replace(usable[best.proposal], confidence=self._solver.confidence(solution, best))
+        best, claim = chosen
+        return replace(claim, confidence=self._solver.confidence(solution, best))
 
 
 def _acts(sheet: Sheet) -> frozenset[Act]:
     """In a library, answers in words are the reader's job."""
     return EVERY_ACT if sheet.document == GIVEN else NUMERIC | {Act.NAME}
-
-
-def _suits(claim: Claim, kind: str) -> bool:
-    """A percent or a ratio is not answered with an amount, nor an amount with a quotient of amounts."""
-    is_relative = claim.unit in (PERCENT, RATIO)
-    if kind == "amount":
-        return not is_relative or all(fact.unit == claim.unit for fact in claim.operands)
-    is_unmarked = claim.program is None and claim.unit == COUNT and kind == RATIO
-    return kind == "any" or claim.unit is None or is_relative or is_unmarked
 
 
 def _without_company(question: str, document: Document) -> str:
@@ -174,21 +152,9 @@ def _nested(claim: Claim) -> str:
     return calls[-1] if calls else f"{claim.value:f}"
 
 
-def _gist(claim: Claim) -> object:
-    return (
-        (f"{claim.value:.8e}", claim.unit)
-        if claim.value is not None
-        else claim.text
-        if claim.verdict is None
-        else claim.verdict
-    )
-
-
 def _is_same(first: Decimal | None, second: Decimal | None) -> bool:
     return first is not None and second is not None and math.isclose(first, second, rel_tol=SAME_WITHIN)
 
 
 def _agree(first: Claim, second: Claim) -> bool:
-    return _gist(first) == _gist(second) or (
-        first.unit == second.unit and _is_same(first.value, second.value)
-    )
+    return gist(first) == gist(second) or (first.unit == second.unit and _is_same(first.value, second.value))

@@ -20,11 +20,16 @@ PAGE_TOKENS = 170
 LINE_TOKENS = 110
 QUESTION_TOKENS = 64
 CAPTION_TOKENS = 26
+HEADING_TOKENS = 60
 MIN_LINES = 3
 MAX_COLUMN = 9
 NEARBY_TOKENS = 7
 WORTH_A_TOKEN = 0.0005
 """A line is read if its chance of holding an operand is at least this much for each of its tokens."""
+
+
+RANKING_FEATURES = 3
+"""How many features, at the end of an item's row, come from the shortlist's odds."""
 
 
 class Part(IntEnum):
@@ -62,6 +67,7 @@ class WindowMaker:
     def __init__(self, tokenizer: Tokenizer) -> None:
         tokenizer.no_padding()
         tokenizer.no_truncation()
+        tokenizer.encode_special_tokens = True
         self._tokenizer = tokenizer
         self._marks = {mark: tokenizer.token_to_id(mark) for mark in ("[CLS]", "[SEP]", "%", "$", "#")}
         self._pieces = lru_cache(maxsize=5_000)(self._split)
@@ -71,6 +77,7 @@ class WindowMaker:
     ) -> Window:
         """`odds` are the shortlist's log odds for each item. Training names items to `keep` regardless."""
         chances = 1 / (1 + np.exp(-odds))
+        ranking = np.stack([odds / 4, (odds - odds.max()) / 4, chances], axis=1)
         chances[list(keep)] += 1
         by_line: list[list[int]] = [[] for _ in problem.lines]
         for index, item in enumerate(problem.items):
@@ -79,7 +86,6 @@ class WindowMaker:
         tokens, characters, ranges = self._write(problem, lines, by_line)
         chosen = sorted(sorted(ranges, key=lambda index: -chances[index])[:MAX_ITEMS])
         items = [problem.items[index] for index in chosen]
-        ranking = np.stack([odds / 4, (odds - odds.max()) / 4, 1 / (1 + np.exp(-odds))], axis=1)
         return Window(
             chosen,
             tokens,
@@ -131,7 +137,9 @@ class WindowMaker:
                 chosen[line] = own
         tables = {page_lines[line].table for line in chosen}
         chosen |= {
-            n: pieces(n)[:60] for n, line in enumerate(page_lines) if line.is_heading and line.table in tables
+            n: pieces(n)[:HEADING_TOKENS]
+            for n, line in enumerate(page_lines)
+            if line.is_heading and line.table in tables
         }
         talk = {
             line: pieces(line)[-QUESTION_TOKENS:]

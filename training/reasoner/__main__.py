@@ -29,10 +29,8 @@ from .shortlist import fit_shortlist, held_out_odds
 LAYERS = 4
 UNANSWERABLE, UNANSWERABLE_DEV = 4_000, 400
 MIX = {"finqa": 4_500, "reworded": 1_400, "convfinqa": 1_600, "tatqa": 2_800, "none": 600}
-LAST_MIX = MIX | {"finqa": 5_844, "reworded": 0, "convfinqa": 1_900}
-EPOCHS = [MIX] * 4 + [LAST_MIX]
-
-log = logging.getLogger(__name__)
+"""How many examples of each source an epoch has."""
+EPOCHS = 4
 
 Scored = Sequence[tuple[Example, np.ndarray]]
 
@@ -66,23 +64,24 @@ def train_network(scored: Scored, folder: Path) -> None:
             lessons[example.source].append(made)
     streams = {source: cycle(chance.sample(own, len(own))) for source, own in lessons.items()}
     epochs = [
-        [each for source, count in mix.items() for each in islice(streams[source], count)] for mix in EPOCHS
+        [each for source, count in MIX.items() for each in islice(streams[source], count)]
+        for _ in range(EPOCHS)
     ]
     sample = epochs[0][0].window
     encoder = Encoder(sample.features.shape[-1], sample.relations.shape[-1], LAYERS)
     decoder = Decoder(sample.relations.shape[-1], shapes)
-    for epoch in fit(encoder, decoder, epochs, seed=0):
-        log.info("epoch %d of %d done", epoch + 1, len(epochs))
+    fit(encoder, decoder, epochs, seed=0)
     write_network(encoder, decoder, sample, folder)
     write_settings(folder, shapes=shapes, blend=[1, 1])
 
 
 def train_ranker(scored: Scored, folder: Path) -> None:
     solver = Solver(folder)
+    sources = ("finqa", "convfinqa", "tatqa")
     contests = (
         contest(example, solver.propose(example.problem, example.description, odds, ACTS[example.source]))
-        for example, odds in scored
-        if example.source in ("finqa", "convfinqa", "tatqa")
+        for index, (example, odds) in enumerate(scored)
+        if example.source == "finqa" or (example.source in sources and index % 2 == 0)
     )
     write_trees([fit_ranker(list(filter(None, contests)))], "ranker", folder)
 

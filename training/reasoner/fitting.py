@@ -2,7 +2,7 @@
 
 import logging
 import random
-from collections.abc import Iterator, Sequence
+from collections.abc import Sequence
 from typing import NamedTuple
 
 import numpy as np
@@ -60,34 +60,29 @@ def _in_window(example: Example, window: Window, shapes: dict[Shape, int]) -> Le
     return Lesson(compact, paths, example.scale, bounds)
 
 
-def fit(encoder: Encoder, decoder: Decoder, epochs: Sequence[Sequence[Lesson]], seed: int) -> Iterator[int]:
-    """Yields after each epoch, so that the caller can look at the network."""
+def fit(encoder: Encoder, decoder: Decoder, epochs: Sequence[Sequence[Lesson]], seed: int) -> None:
     chance = random.Random(seed)
-    batches = [_batches(lessons, chance) for lessons in epochs]
+    batches = [batch for lessons in epochs for batch in _batches(lessons, chance)]
     optimizers = _optimizers(encoder, decoder)
-    steps = sum(map(len, batches))
 
     def rate(step: int) -> float:
-        return min((step + 1) / (WARM_UP * steps), (1 - step / steps) / (1 - WARM_UP))
+        return min((step + 1) / (WARM_UP * len(batches)), (1 - step / len(batches)) / (1 - WARM_UP))
 
     schedules = [torch.optim.lr_scheduler.LambdaLR(each, rate) for each in optimizers]
-    for epoch, its_batches in enumerate(batches):
-        encoder.train(), decoder.train()
-        losses = []
-        for batch in its_batches:
-            with torch.autocast("cpu", torch.bfloat16):
-                loss = batch_loss(encoder, decoder, batch)
-            loss.backward()
-            torch.nn.utils.clip_grad_norm_([*encoder.parameters(), *decoder.parameters()], 2.0, foreach=True)
-            for optimizer, schedule in zip(optimizers, schedules, strict=True):
-                optimizer.step()
-                optimizer.zero_grad()
-                schedule.step()
-            losses.append(loss.item())
-            if len(losses) % 100 == 0:
-                log.info("step %d of %d: loss %.3f", schedules[0].last_epoch, steps, np.mean(losses[-100:]))
-        encoder.eval(), decoder.eval()
-        yield epoch
+    network = torch.nn.ModuleList([encoder, decoder]).train()
+    losses = []
+    for batch in batches:
+        with torch.autocast("cpu", torch.bfloat16):
+            loss = batch_loss(encoder, decoder, batch)
+        loss.backward()
+        torch.nn.utils.clip_grad_norm_(network.parameters(), 2.0, foreach=True)
+        for optimizer, schedule in zip(optimizers, schedules, strict=True):
+            optimizer.step()
+            optimizer.zero_grad()
+            schedule.step()
+        losses.append(loss.item())
+        if len(losses) % 100 == 0:
+            log.info("step %d of %d: loss %.3f", len(losses), len(batches), np.mean(losses[-100:]))
 
 
 def batch_loss(encoder: Encoder, decoder: Decoder, batch: Sequence[Lesson]) -> Tensor:

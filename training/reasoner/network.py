@@ -67,7 +67,7 @@ class Reader(nn.Module):
         return states
 
     def _through(self, layer: nn.Module, states: Tensor, padding: Tensor) -> Tensor:
-        """A BERT layer without its dropout, which costs a CPU a fifth of the training time."""
+        """A BERT layer without its dropout, which is slow to draw on a CPU."""
         part = layer.get_submodule
         query, key, value = (
             _split_heads(part(f"attention.self.{name}")(states), self.heads, self.width)
@@ -147,6 +147,9 @@ class Encoder(nn.Module):
 
 
 class Decoder(nn.Module):
+    traits: Tensor
+    arities: Tensor
+
     def __init__(self, relations: int, shapes: Sequence[Shape]) -> None:
         super().__init__()
         self.roles = nn.Parameter(torch.randn(len(SLOTS), WIDTH + relations, WIDTH) * 0.04)
