@@ -75,7 +75,7 @@ def gold_lines(keys: Iterable[str], page: Page) -> set[int]:
     return {
         place
         for place, line in enumerate(page.lines)
-        if f"{'text' if line.table is None else 'table'}_{line.index}" in named
+        if f"{'text' if line.table is None else 'table'}_{line.number}" in named
     }
 
 

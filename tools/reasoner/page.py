@@ -28,10 +28,10 @@ class Kind(IntEnum):
 
 
 class Line(NamedTuple):
-    """A sentence, a table row or a question. `index` counts rows within a table, and sentences otherwise."""
+    """A sentence, a table row or a question. `number` counts rows within a table, and sentences otherwise."""
 
     text: str
-    index: int
+    number: int
     table: int | None = None
     is_heading: bool = False
 

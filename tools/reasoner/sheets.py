@@ -58,7 +58,7 @@ def given_sheet(text: str, table: Grid) -> Sheet:
         (SCALES[word] for before, word in pairwise(said) if before == "in" and word in SCALES),
         0,
     )
-    currency = next((cell.unit for cell in sheet.page.cells if is_money(cell.unit)), COUNT)
+    currency = next((cell.unit for cell in sheet.page.cells if cell.unit and is_money(cell.unit)), COUNT)
     for cell in sheet.page.cells:
         unit = cell.unit or currency
         is_unscaled = unit == PERCENT or "per" in words(f"{cell.label} {cell.heading}")

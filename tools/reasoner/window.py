@@ -67,9 +67,13 @@ class WindowMaker:
     def __init__(self, tokenizer: Tokenizer) -> None:
         tokenizer.no_padding()
         tokenizer.no_truncation()
-        tokenizer.encode_special_tokens = True
         self._tokenizer = tokenizer
-        self._marks = {mark: tokenizer.token_to_id(mark) for mark in ("[CLS]", "[SEP]", "%", "$", "#")}
+        self._marks = {
+            mark: tokenizer.encode(mark, add_special_tokens=False).ids[0]
+            for mark in ("[CLS]", "[SEP]", "%", "$", "#")
+        }
+        # From here on, "[SEP]" in a document is plain text.
+        tokenizer.encode_special_tokens = True
         self._pieces = lru_cache(maxsize=5_000)(self._split)
 
     def make(
@@ -97,7 +101,7 @@ class WindowMaker:
 
     def _split(self, text: str) -> list[Piece]:
         encoded = self._tokenizer.encode(text, add_special_tokens=False)
-        words: dict[int, tuple[int, int]] = {}
+        words: dict[int | None, tuple[int, int]] = {}
         for word, (start, stop) in zip(encoded.word_ids, encoded.offsets, strict=True):
             words[word] = words.get(word, (start, stop))[0], stop
         return [
@@ -182,7 +186,7 @@ def _within(pieces: list[Piece], item: Item) -> tuple[int, int]:
 def _part(problem: Problem, place: int) -> Part:
     line = problem.lines[place]
     if place >= len(problem.page.lines):
-        return Part.EARLIER if line.index else Part.QUESTION
+        return Part.EARLIER if line.number else Part.QUESTION
     return Part.SENTENCE if line.table is None else Part.HEADING if line.is_heading else Part.ROW
 
 

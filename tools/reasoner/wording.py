@@ -3,14 +3,14 @@
 import re
 import tomllib
 from functools import lru_cache
-from importlib.resources import files
+from pathlib import Path
 
 from ...core.dates import YEAR
 from ...core.words import normal, tokens, words
 
 STEM_LETTERS = 6
 
-_WORDING = tomllib.loads(files(__package__).joinpath("wording.toml").read_text(encoding="utf-8"))
+_WORDING = tomllib.loads(Path(__file__).with_suffix(".toml").read_text(encoding="utf-8"))
 _YEAR = re.compile(rf"(?<![\d$.,]){YEAR}(?![\d%]|[.,]\d)")
 
 

@@ -34,7 +34,9 @@ class _LastStep(nn.Module):
 
 @torch.no_grad()
 def write_network(encoder: Encoder, decoder: Decoder, sample: Window, folder: Path) -> None:
-    given = dict(zip(("tokens", "spans", "features", "relations"), inputs([sample]), strict=True))
+    given: dict[str, Tensor] = dict(
+        zip(("tokens", "spans", "features", "relations"), inputs([sample]), strict=True)
+    )
     question, items, *_ = encoder.eval()(*given.values())
     with tempfile.TemporaryDirectory() as scratch:
         full = Path(scratch, "encoder.onnx")
