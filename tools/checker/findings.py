@@ -52,7 +52,9 @@ class Finding(NamedTuple):
 
     @property
     def reason(self) -> str:
-        return " ".join(dict.fromkeys(check.reason for check in self.deciding))
+        reasons = dict.fromkeys(check.reason for check in self.deciding)
+        # The reason for a change opens with that for its level.
+        return " ".join(each for each in reasons if not any(r.startswith(f"{each[:-1]},") for r in reasons))
 
     @property
     def citations(self) -> tuple[Citation, ...]:
