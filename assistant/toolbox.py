@@ -3,6 +3,7 @@
 from collections.abc import Callable
 from contextlib import suppress
 from dataclasses import replace
+from decimal import Decimal
 from functools import cache, cached_property, partial
 from typing import TYPE_CHECKING
 
@@ -35,6 +36,7 @@ if TYPE_CHECKING:
 
 PASSAGES = 12
 PAGES_TO_REASON_OVER = 4
+TURNS_TO_REASON_OVER = 3
 _NAMES_SHOWN = 15
 _OFTEN = 5
 
@@ -99,13 +101,7 @@ class Toolbox:
             return self._without_company(task, link)
         if task.tool in FIGURE_TOOLS:
             return FIGURE_TOOLS[task.tool](self.request(link), *task.options)
-        question, passages = _standalone(link), self.retriever.find(link, PASSAGES)
-        if task.tool == "reason":
-            claim = self._reason(link, question, passages)
-        elif task.tool == "explain":
-            claim = self._explain(link, question, passages)
-        else:
-            claim = (self.reader.verify if task.tool == "verify" else self.reader.read)(question, passages)
+        claim = self._reason(link) if task.tool == "reason" else self._read(task.tool, link)
         if claim is None:
             searched = listed([each.name for each in link.documents[:3]])
             raise Missing(f"Nothing in {searched} answers that.")
@@ -141,15 +137,30 @@ class Toolbox:
         ]
         return users[0] if len(users) == 1 else None
 
-    def _reason(self, link: Link, question: str, passages: list[Passage]) -> Claim | None:
+    def _reason(self, link: Link) -> Claim | None:
         """The reasoner always finds some program, so its operands must be worded like the question."""
-        pages = list(dict.fromkeys((each.document, each.page) for each in passages))
-        claim = self.reasoner.answer(question, pages[:PAGES_TO_REASON_OVER])
-        asked = [choices(word) for term in link.terms for word in words(term) if not is_idle(word)]
+        turns = [link]
+        while turns[0].earlier and len(turns) <= TURNS_TO_REASON_OVER:
+            turns.insert(0, turns[0].earlier)
+        terms = tuple(dict.fromkeys(term for turn in turns for term in turn.terms))
+        passages = self.retriever.find(replace(link, terms=terms), PASSAGES)
+        pages = list(dict.fromkeys((each.document, each.page) for each in passages))[:PAGES_TO_REASON_OVER]
+        history: list[tuple[str, Decimal | None]] = []
+        for turn in turns[:-1]:
+            earlier = self.reasoner.answer(turn.plain, pages, history)
+            history.append((turn.plain, earlier and earlier.value))
+        claim = self.reasoner.answer(link.plain, pages, history)
+        asked = [choices(word) for term in terms for word in words(term) if not is_idle(word)]
         around = frozenset().union(*map(context, claim.operands)) if claim else frozenset()
         if claim is None or 2 * sum(bool(each & around) for each in asked) < len(asked):
             return None
         return replace(claim, accounts_for=tuple(word.word for word in link.leftover if not word.narrows))
+
+    def _read(self, tool: str, link: Link) -> Claim | None:
+        question, passages = _standalone(link), self.retriever.find(link, PASSAGES)
+        if tool == "explain":
+            return self._explain(link, question, passages)
+        return (self.reader.verify if tool == "verify" else self.reader.read)(question, passages)
 
     def _explain(self, link: Link, question: str, passages: list[Passage]) -> Claim | None:
         """The computed change, if it can be had for certain, and then management's account of it."""

@@ -9,6 +9,8 @@ import shutil
 import time
 from collections.abc import Sequence
 from pathlib import Path
+from statistics import median
+from timeit import repeat
 from typing import Any
 
 import faiss
@@ -98,7 +100,8 @@ def main() -> None:
     pages = sum(map(stack.add, options.files))
     indexed = time.perf_counter()
     answer = stack.answer(options.question)
-    times = {"index_seconds": indexed - started, "answer_seconds": time.perf_counter() - indexed}
+    warm = median(repeat(lambda: stack.answer(options.question), number=1, repeat=5))
+    times = {"index_seconds": indexed - started, "answer_seconds": warm}
     print(json.dumps({"pages": pages, **times, "answer": answer and answer._asdict()}))
 
 

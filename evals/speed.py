@@ -1,4 +1,4 @@
-"""Ingest beside the plain stack and beside bare text extraction, on the same PDFs in one run."""
+"""Ingest and warm answers beside the plain stack, and ingest beside bare text extraction, in one run."""
 
 import json
 import subprocess
@@ -8,18 +8,32 @@ import time
 from collections.abc import Iterator, Sequence
 from contextlib import contextmanager, suppress
 from dataclasses import dataclass
+from functools import partial
 from pathlib import Path
+from statistics import median
 from tempfile import TemporaryDirectory
+from timeit import timeit
 from typing import Any
 
 import psutil
 import pypdfium2
 
+from ..assistant import Assistant
+from ..assistant.toolbox import PAGES_TO_REASON_OVER
 from ..core.errors import InputError
-from ..ingest.library import Library
 from ..ingest.library.workers import worker_count
 
 QUESTION = "What was total revenue for the year?"
+QUESTIONS = {
+    "figure": [QUESTION, "What was the operating margin?", "How fast did net income grow?"],
+    "narrative": [
+        "Why did revenue change?",
+        "Who is the auditor?",
+        "Does the company hedge its currency risk?",
+    ],
+}
+NOTE_QUESTION = "What portion of the future lease payments falls due thereafter?"
+ASKED_DOCUMENTS = 5
 SAMPLING_SECONDS = 0.2
 
 
@@ -37,7 +51,7 @@ def run(data: Path, limit: int | None = None) -> dict[str, Any]:
     Tieout's time includes starting its workers. The plain stack's leaves out its imports and model loading.
     """
     files = choose_files(data, limit)
-    ours, plain, bare = time_tieout(files), time_plain_stack(files), time_bare_text(files)
+    plain, bare, ours = time_plain_stack(files), time_bare_text(files), time_tieout(files)
     cores = min(worker_count(), len(files))
     return {
         "files": len(files),
@@ -62,11 +76,34 @@ def choose_files(data: Path, limit: int | None) -> list[Path]:
 
 
 def time_tieout(files: Sequence[Path]) -> dict[str, Any]:
-    with TemporaryDirectory() as folder, measured() as usage, Library(folder) as library:
-        report = library.add(files)
-    if report.failures:
-        raise InputError(report.failures[0].message)
-    return _figures(sum(document.pages for document in report.documents), usage.seconds, usage)
+    with TemporaryDirectory() as folder, Assistant(folder, reviews=False) as assistant:
+        with measured() as usage:
+            report = assistant.add(files)
+        if report.failures:
+            raise InputError(report.failures[0].message)
+        answers = time_answers(assistant, [each.name for each in report.documents[:ASKED_DOCUMENTS]])
+    pages = sum(document.pages for document in report.documents)
+    return _figures(pages, usage.seconds, usage) | {"answer_seconds": answers}
+
+
+def time_answers(assistant: Assistant, names: Sequence[str]) -> dict[str, float]:
+    """Medians with the models loaded. Each question is new to its document, and planning is included."""
+    for question in (each for questions in QUESTIONS.values() for each in questions):
+        assistant.ask(question, documents=names[-1])
+    asked = names[:-1] or names
+    seconds = {
+        kind: median(
+            timeit(partial(assistant.ask, each, documents=name), number=1)
+            for name in asked
+            for each in questions
+        )
+        for kind, questions in QUESTIONS.items()
+    }
+    found = [assistant.search(NOTE_QUESTION, name, PAGES_TO_REASON_OVER) for name in asked]
+    reason = partial(assistant.tools.reasoner.answer, NOTE_QUESTION)
+    calls = [partial(reason, [passage[:2] for passage in passages]) for passages in found]
+    calls[0]()
+    return seconds | {"reasoner": median(timeit(call, number=1) for call in calls)}
 
 
 def time_plain_stack(files: Sequence[Path]) -> dict[str, Any]:

@@ -58,7 +58,7 @@ def another_row(claim: Claim, link: Link, catalogue: Catalogue) -> Iterator[str]
     if (
         link.leftover
         or "rank" in link.cues
-        or (link.earlier and link.cues & {"gap", "share"})
+        or (link.earlier and link.cues & {"gap", "share", "total"})
         or not 0 < len(keys) == len(terms)
     ):
         return

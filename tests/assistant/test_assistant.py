@@ -26,6 +26,10 @@ def test_a_lookup_is_answered_with_its_row_page_and_cell(desk):
     [
         (["HBLT net income 2024"], "and the year before?", 444_000_000),
         (["HBLT R&D in 2024"], "as a % of revenue?", 100 * 386 / 4820),
+        (["HBLT sales in Europe in 2024"], "what is that as a share of total revenue?", 25),
+        (["HBLT capex in 2024", "and in 2023?"], "what is the sum of those?", 479_000_000),
+        (["HBLT CFO in 2024", "and capex?"], "what is the difference between them?", 504_000_000),
+        (["HBLT sales in 2024"], "how much is that up on 2023, in percent?", 100 * 410 / 4410),
         (["HBLT revenue growth in 2024"], "and in 2023?", 100 * 360 / 4050),
         (["HBLT sales in Europe in 2024"], "what about China?", 434_000_000),
         (["HBLT sales in the year ended January 2025"], "same for Quillmoor", 2_400_000_000),
@@ -33,6 +37,11 @@ def test_a_lookup_is_answered_with_its_row_page_and_cell(desk):
 )
 def test_a_follow_up_leans_on_earlier_turns(desk, history, question, value):
     assert float(desk.ask(question, history=history).value) == pytest.approx(value)
+
+
+def test_a_question_that_no_catalogue_foresees_goes_to_the_reasoner(desk):
+    answer = desk.ask("What portion of Harborlight's future lease payments falls due thereafter?")
+    assert (answer.unit, float(answer.value)) == ("percent", pytest.approx(100 * 40 / 228))
 
 
 def test_a_why_gets_the_computed_change_then_managements_words(desk):

@@ -17,6 +17,7 @@ def test_both_stacks_read_the_same_pages():
     assert result["ratio"] == ours["pages_a_second"] / plain["pages_a_second"]
     assert plain["answer"]["document"] == SAMPLE.name
     assert plain["answer"]["text"]
+    assert ours["answer_seconds"].keys() == {"figure", "narrative", "reasoner"}
 
 
 def test_memory_counts_child_processes():

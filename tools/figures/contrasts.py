@@ -8,6 +8,8 @@ from ...core.evidence import Claim
 from ...core.formulas import Binary, Formula, Term, substitute
 from ...core.periods import Period
 from ...core.quantities import PERCENT, RATIO
+from ...core.words import words
+from ..linker import Link
 from . import movements, values
 from .figure import Figure, Missing, calculate, relative_change, surest
 from .request import Request, Subject
@@ -17,11 +19,8 @@ def share(request: Request, order: str = "") -> Claim:
     """`order` is `reverse` if the question names the whole first."""
     subjects, link = request.subjects(), request.link
     period = request.periods(subjects[0])[-1]
-    if len(subjects) == 1 and link.earlier and not subjects[0].qualifiers:
-        subjects.insert(
-            0, Subject(subjects[0].company, next(iter(link.earlier.measures), None), link.earlier.leftover)
-        )
-        order = ""
+    if len(subjects) == 1 and link.earlier and (not subjects[0].qualifiers or "that" in words(link.plain)):
+        return _share_of_earlier(request, link.earlier, subjects[0])
     if len(subjects) == 2:
         part, whole = subjects[::-1] if order else subjects
         result = calculate("/", request.level(part, period), request.level(whole, request.periods(whole)[-1]))
@@ -31,11 +30,27 @@ def share(request: Request, order: str = "") -> Claim:
         result, name = share_of_whole(request, part, period), request.name(replace(part, measure=None))
     else:
         return values.figure(request)
-    is_multiple = "times" in link.markers or (RATIO in link.formats and PERCENT not in link.formats)
+    return _share_claim(request, result, f"{part.company.owner} {name}", whole)
+
+
+def _share_of_earlier(request: Request, earlier: Link, whole: Subject) -> Claim:
+    """Divides the last turn's figure. A year that named that figure's row is not the whole's."""
+    before = request.asking(earlier)
+    whole = replace(
+        whole, qualifiers=tuple(word for word in whole.qualifiers if word in request.link.leftover)
+    )
+    result = calculate("/", before.only_figure(), request.level(whole, request.periods(whole)[-1]))
+    part = before.subjects()[0]
+    return _share_claim(request, result, f"{part.company.owner} {before.name(part)}", whole)
+
+
+def _share_claim(request: Request, result: Figure, part: str, whole: Subject) -> Claim:
+    formats = request.link.formats
+    is_multiple = "times" in request.link.markers or (RATIO in formats and PERCENT not in formats)
     result = result.in_unit(RATIO if is_multiple else PERCENT)
     size = f"{request.show(result)} {'of' if result.unit == PERCENT else 'times'} {request.name(whole)}"
-    text = f"{part.company.owner} {name} was {size} {request.when(part, period, result)}."
-    return request.claim(text, result, subjects)
+    when = request.when(whole, request.periods(whole)[-1], result)
+    return request.claim(f"{part} was {size} {when}.", result, [whole])
 
 
 def share_of_whole(request: Request, part: Subject, period: Period) -> Figure:
@@ -61,6 +76,9 @@ def share_of_whole(request: Request, part: Subject, period: Period) -> Figure:
 def gap(request: Request) -> Claim:
     if "times" in request.link.markers:
         return share(request)
+    if recalled := request.recalled(2):
+        result, (first, second) = calculate("-", *recalled), map(request.show, recalled)
+        return request.claim(f"{first} less {second} is {request.show(result)}.", result, request.subjects())
     sides = two_sides(request)
     if sides is None and len(request.link.periods) < 2:
         raise Missing("The question does not name two things to set against each other.")

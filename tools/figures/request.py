@@ -61,6 +61,19 @@ class Request:
     def at(self, when: When) -> "Request":
         return self.asking(replace(self.link, periods=(when,), is_range=False, years=0))
 
+    def recalled(self, count: int) -> list[Figure]:
+        """The figures that the last turns asked for, oldest first, where this one names nothing itself."""
+        figures: list[Figure] = []
+        turn = None if self.link.slots else self.link.earlier
+        while turn and len(figures) < count:
+            figures.insert(0, self.asking(turn).only_figure())
+            turn = turn.earlier
+        return figures if len(figures) == count else []
+
+    def only_figure(self) -> Figure:
+        subject = self.subjects()[0]
+        return self.level(subject, self.periods(subject)[-1])
+
     def subjects(self) -> list[Subject]:
         link = self.link
         if not link.measures and not link.leftover:

@@ -81,12 +81,18 @@ def average(request: Request) -> Claim:
 
 
 def total(request: Request) -> Claim:
+    if recalled := request.recalled(2):
+        result = aggregate("table_sum", recalled)
+        said = listed([request.show(each) for each in recalled])
+        return request.claim(f"{said} come to {request.show(result)}.", result, request.subjects())
     return _aggregated(request, request.sides(), "table_sum", "total")
 
 
 def _aggregated(request: Request, subjects: Sequence[Subject], operation: str, word: str) -> Claim:
     is_of_growth = "growth" in request.link.cues
     parts = [part for each in subjects for part in (_growths if is_of_growth else _levels)(request, each)]
+    if len(parts) < 2:
+        raise Missing(f"The question names only one figure to take the {word} of.")
     result = aggregate(operation, parts)
     whose = listed(list(dict.fromkeys(subject.company.owner for subject in subjects)))
     what = listed(list(dict.fromkeys(map(request.name, subjects)))) + " growth" * is_of_growth

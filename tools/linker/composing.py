@@ -18,6 +18,8 @@ from .pieces import WEAK_OPERATORS, Piece, pieces_of
 from .spans import Kind, Span
 
 _MOST_PIECES = 80
+_CUES = {"%": "share", "ratio": "share", "difference": "gap", "sum": "total"}
+"""What an operator asks for where it is in no formula."""
 _PERCENT_NAMES = frozenset({"margin", "return", "rate", "yield", "share"})
 
 
@@ -48,7 +50,9 @@ def compose(text: str, spans: Sequence[Span], catalogue: Catalogue) -> Compositi
             is_prose = not is_known and any(span.kind is Kind.MEASURE for span in sentence)
             if not (is_prose or _is_share_of_whole(found)):
                 _place(text, found, result, coined)
-    result.spans = [s.turned(Kind.CUE, "share") if s.is_a(Kind.OPERATOR, "%") else s for s in result.spans]
+    result.spans = [
+        s.turned(Kind.CUE, _CUES[s.value]) if s.is_a(Kind.OPERATOR, *_CUES) else s for s in result.spans
+    ]
 
     def known(formula: Formula) -> Formula:
         return formulas.substitute(formula, lambda t: t if t.key else coined.get(t.qualifiers, t))

@@ -14,7 +14,7 @@ from .spans import Kind, Span
 NEAR = timedelta(days=28)
 """How far a period's last day may lie from the month-end it stands for, as with twelve-week quarters."""
 
-_AGAINST = ("from", "vs", "versus", "than", "against", "with", "to", "on", "/")
+_AGAINST = ("from", "vs", "versus", "than", "against", "with", "to", "on", "/", "change")
 _FORMS = {"annual": ANNUAL_FORMS, "interim": INTERIM_FORMS}
 
 
