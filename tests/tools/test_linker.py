@@ -103,6 +103,11 @@ def test_a_follow_up_keeps_what_it_does_not_change(link):
     assert (found.periods[0].mention.year, found.periods[0].back) == (2023, -12)
 
 
+@pytest.mark.parametrize("wording", ["quarterly revenue in 2024", "revenue in each quarter of 2024"])
+def test_quarterly_is_not_taken_for_the_year(link, wording):
+    assert [when.mention.quarter for when in link(f"HBLT {wording}").periods] == [1, 2, 3, 4]
+
+
 def test_the_search_scope_is_the_periods_own_filing(link):
     assert [each.name for each in link("QMRS sales in the quarter ended October 2024").documents] == [
         "q-2025q3.md"

@@ -3,16 +3,13 @@
 from collections.abc import Iterator, Sequence
 from itertools import zip_longest
 
-from ...core.formulas import Term
 from ...core.words import words
-from .link import Measure, Word
 from .spans import Kind, Span
-from .vocabulary import ACTIVITIES, ASIDE, ASKING, IMPLIED, NARROWING, ROLE_PLAY
+from .vocabulary import ASIDE, ASKING, NARROWING, ROLE_PLAY
 
 _SLOTS = {Kind.COMPANY, Kind.PERIOD, Kind.MEASURE, Kind.SOURCE}
 _SHORTEST_PREAMBLE = 5
 _POINTING_BACK = frozenset({"that", "this", "those", "them", "there", "why"})
-_PREPOSITIONS = frozenset({"in", "from", "for", "of", "at", "on", "to", "per", "by", "with"})
 
 
 def split(spans: Sequence[Span], marks: str) -> Iterator[list[Span]]:
@@ -104,80 +101,3 @@ def _is_aside(text: str, clause: Sequence[Span], question: Sequence[Span]) -> bo
 def _set_aside(span: Span) -> Span:
     is_chatter = span.kind in (Kind.WORD, Kind.FILLER, Kind.MARK, Kind.MEASURE, Kind.OPERATOR, Kind.CUE)
     return span.turned(Kind.ASIDE) if is_chatter or span.is_a(Kind.MARKER, "using", "defines") else span
-
-
-def settle_measures(text: str, spans: Sequence[Span]) -> list[Span]:
-    """Drop the "cash" of "how much cash went on capex", and supply the measure of "what did it earn"."""
-    settled = _with_activities(spans)
-    measures = [n for n, span in enumerate(settled) if span.kind is Kind.MEASURE]
-    for n in measures if len(measures) > 1 else ():
-        other = min((m for m in measures if m != n), key=lambda m: abs(m - n))
-        between = settled[min(n, other) + 1 : max(n, other)]
-        is_listed = any(
-            s.kind in (Kind.OPERATOR, Kind.CUE) or s.value in ("and", ",", "to", "vs", "or")
-            for s in between[:1] + between[-1:]
-        )
-        said = settled[n].value.text.lower()
-        is_loose = (n and settled[n - 1].value == "much") or not (
-            is_listed or any(s.kind is Kind.CUE for s in between)
-        )
-        if (said == "cash" and is_loose) or (said == "cash flow" and len(measures) > 2):
-            settled[n] = settled[n].turned(Kind.FILLER, "cash")
-    verbs = [n for n, span in enumerate(settled) if isinstance(span.value, str) and span.value in IMPLIED]
-    others = [word for word in leftover(text, settled) if word.word not in IMPLIED and not word.is_name]
-    for n in verbs:
-        if measures:
-            settled[n] = settled[n].turned(Kind.FILLER, settled[n].value)
-        elif IMPLIED[settled[n].value] and not others:
-            settled[n] = _as_measure(settled[n], IMPLIED[settled[n].value])
-    return settled
-
-
-def _with_activities(spans: Sequence[Span]) -> list[Span]:
-    """ "Operating, investing and financing activities" names three measures."""
-    bare = {
-        n: ACTIVITIES[s.value] for n, s in enumerate(spans) if s.kind is Kind.WORD and s.value in ACTIVITIES
-    }
-    linked = {span.value.key for span in spans if span.kind is Kind.MEASURE} & set(ACTIVITIES.values())
-    if len(linked | set(bare.values())) < 3:
-        return list(spans)
-    return [_as_measure(span, bare[n]) if n in bare else span for n, span in enumerate(spans)]
-
-
-def _as_measure(span: Span, key: str) -> Span:
-    return span.turned(Kind.MEASURE, Measure(Term(key), key.replace("_", " ")))
-
-
-def is_basis(span: Span) -> bool:
-    return span.is_a(Kind.FUNCTION, "closing") or span.is_a(Kind.CUE, "average")
-
-
-def settle_basis(spans: Sequence[Span], asked: Sequence[Measure]) -> list[Span]:
-    """ "On average equity" and "on year-end balances" say how to compute; "at year end" only says when."""
-    keys, settled = {measure.key for measure in asked}, list(spans)
-    for at, span in enumerate(spans):
-        if is_basis(span):
-            after = next((each for each in spans[at + 1 :] if each.value not in ("total", "of", "the")), span)
-            is_method = after.value in ("balance", "basis") or (
-                after.kind is Kind.MEASURE and after.value.key not in keys
-            )
-            if is_method == (span.kind is Kind.CUE):
-                settled[at] = span.turned(Kind.FILLER)
-    return settled
-
-
-def leftover(text: str, spans: Sequence[Span]) -> Iterator[Word]:
-    """The words that nothing accounted for, and whether each stands where a qualifier would."""
-    shown = [span for span in spans if not span.is_a(Kind.MARK, "-", "'", "’")]
-    for at, span in enumerate(shown):
-        if span.kind is not Kind.WORD:
-            continue
-        typed = text[span.start : span.stop]
-        before = next((s for s in shown[:at][::-1] if s.kind is not Kind.WORD and s.value != "the"), None)
-        after = next((s for s in shown[at:] if s.kind not in (Kind.WORD, Kind.PERIOD, Kind.COMPANY)), None)
-        is_name = typed[0].isupper() and before is not None and before.kind not in (Kind.MARK, Kind.ASIDE)
-        is_beside = any(each and each.kind is Kind.MEASURE for each in (before, after))
-        is_governed = before is not None and before.kind is Kind.FILLER and before.value in _PREPOSITIONS
-        is_owner = typed.endswith(("'s", "’s"))
-        narrows = span.value in NARROWING or is_name or is_beside or is_governed or is_owner
-        yield Word(span.value, typed[:-2] if is_owner else typed, narrows)

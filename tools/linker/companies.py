@@ -121,7 +121,7 @@ class Roster:
         return 1, []
 
     def _longest(self, said: Sequence[Token]) -> tuple[int, list[Company]]:
-        """Spacing is ignored, so that "jp morgan" and "bestbuy" are found."""
+        """Spacing is ignored, so that "harbor light" and "acmemills" are found."""
         best: tuple[int, list[Company]] = (1, [])
         if not said[0].word[0].isalnum() or said[0].word in GENERIC_NAMES:
             return best

@@ -15,10 +15,12 @@ from .assumptions import assume
 from .companies import Company, Roster
 from .composing import compose, stray_arithmetic
 from .conversation import following
+from .leftovers import leftover
 from .link import Link, Measure
 from .marking import mark
 from .meaning import meaning_of
 from .measures import asked_for, idle_assumptions, with_line_items
+from .settling import settle_basis, settle_measures
 from .spans import Kind, Span
 from .vocabulary import NARROWING, Phrases
 
@@ -77,14 +79,14 @@ class Linker:
                 f"The question has {len(question):,} characters; the limit is {MAX_CHARACTERS:,}."
             )
         spans = timing.set_sources(mark(question, self._phrases, roster, _is_english))
-        spans = clauses.settle_measures(question, clauses.set_asides(question, spans))
+        spans = settle_measures(question, clauses.set_asides(question, spans))
         plain = masking.plain(question, spans)
         terms = tuple(question[s.start : s.stop] for s in spans if s.kind in (Kind.WORD, Kind.MEASURE))
         composed = compose(question, spans, self.catalogue)
         assume(composed, self.catalogue)
         measures, doubts = asked_for(composed, self.catalogue)
         doubts += idle_assumptions(measures, composed, self.catalogue)
-        spans = clauses.settle_basis(composed.spans, measures)
+        spans = settle_basis(composed.spans, measures)
         periods = timing.periods_of(spans, earlier.periods if earlier else ())
         named = [span.value for span in spans if span.kind is Kind.COMPANY]
         link = Link(
@@ -102,7 +104,7 @@ class Linker:
             measures=tuple(with_line_items(each, composed.definitions, self.catalogue) for each in measures),
             definitions=composed.definitions,
             numbers=tuple(span.value for span in spans if span.kind is Kind.NUMBER),
-            leftover=tuple(clauses.leftover(question, spans)),
+            leftover=tuple(leftover(question, spans)),
             cues=_values(spans, Kind.CUE),
             markers=_values(spans, Kind.MARKER) | _values(spans, Kind.FUNCTION),
             formats=_values(spans, Kind.FORMAT),

@@ -6,9 +6,9 @@ from dataclasses import replace
 from ...core import formulas
 from ...core.catalogue import Catalogue
 from ...core.formulas import Formula, Term
-from .clauses import is_basis
 from .composing import Composition
 from .link import Measure
+from .settling import is_basis
 from .spans import Kind, Span
 
 

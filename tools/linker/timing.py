@@ -41,40 +41,58 @@ def set_sources(spans: Sequence[Span]) -> list[Span]:
 def periods_of(spans: Sequence[Span], earlier: Sequence[When]) -> list[When]:
     """Whole periods from their scattered parts: "Q1 and Q2 of 2023", "year to date ... through June 2023"."""
     asked: list[When] = [span.value for span in spans if span.kind is Kind.PERIOD]
-    anchored = [when.mention for when in asked if when.mention and when.mention.is_anchored]
-    dated = [span.value for span in spans if span.kind is Kind.SOURCE]
-    outer = [when for when in (*dated, *earlier[::-1]) if when.mention]
+    dated: list[When] = [span.value for span in spans if span.kind is Kind.SOURCE]
+    anchored = [when for when in asked if when.mention and when.mention.is_anchored]
+    around = [*anchored[::-1], *dated, *earlier[::-1]]
+    is_compared = len(asked) == 1 and _follows_comparison(spans)
     periods: list[When] = []
-    modifiers: list[PeriodMention] = []
-    telling = (span for span in spans if span.value != "the")
-    leads = {a.value for a, b in pairwise(telling) if b.kind is Kind.PERIOD and isinstance(a.value, str)}
-    is_compared = len(asked) == 1 and not leads.isdisjoint(_AGAINST)
-    if is_compared and anchored and earlier and not any(span.kind is Kind.MEASURE for span in spans):
-        periods.append(earlier[-1])  # "Was that better than 2023?"
+    if is_compared and anchored and not any(span.kind is Kind.MEASURE for span in spans):
+        periods += earlier[-1:]  # "Was that better than 2023?"
+    modifiers = [w.mention for w in asked if w.mention and anchored and _is_modifier(w.mention, anchored)]
     for when in asked:
-        mention = when.mention
-        if mention is None:
-            base = (
-                When(anchored[0])
-                if anchored
-                else next(iter(dated or earlier[::-1]), When(months=when.months))
-            )
-            back = when.back or (when.months if anchored else 0)
-            periods += [base] * (is_compared and bool(back))
-            periods.append(base._replace(back=base.back + back) if back else when)
-        elif mention.is_anchored:
+        if when.mention is None:
+            periods += _relative(when, anchored[:1] or around, bool(anchored), is_compared)
+        elif when.mention.is_anchored:
             periods.append(when)
-        elif anchored and not (_parts_year(mention) and any(map(_parts_year, anchored))):
-            modifiers.append(mention)
-        elif anchored or outer:
-            periods.append(
-                When(_completed(mention, anchored[-1] if anchored else outer[0].mention or mention))
-            )
-        elif _parts_year(mention) or mention.months or mention.to_date:
-            periods.append(when)
+        elif when.mention not in modifiers:
+            periods += _placed(when.mention, around)
     for modifier in modifiers:
         periods = [When(_modified(w.mention, modifier), w.back) if w.mention else w for w in periods]
-    return list(dict.fromkeys(periods)) or dated
+    return list(dict.fromkeys(each for when in periods for each in _quarters(when))) or dated
+
+
+def _follows_comparison(spans: Sequence[Span]) -> bool:
+    telling = (span for span in spans if span.value != "the")
+    return any(before.value in _AGAINST for before, span in pairwise(telling) if span.kind is Kind.PERIOD)
+
+
+def _is_modifier(mention: PeriodMention, anchored: Sequence[When]) -> bool:
+    """ "Year to date" says more of the period beside it, but "Q1" beside "Q2 2023" is another period."""
+    is_another = _parts_year(mention) and any(_parts_year(each.mention) for each in anchored if each.mention)
+    return not (mention.is_anchored or is_another)
+
+
+def _relative(when: When, bases: Sequence[When], is_beside_date: bool, is_compared: bool) -> list[When]:
+    """Beside a date, "last year" is the year before it, and alone it is the latest."""
+    back = when.back or when.months * is_beside_date
+    if not back:
+        return [when]
+    base = bases[0] if bases else When(months=when.months)
+    return [*[base] * is_compared, base._replace(back=base.back + back)]
+
+
+def _placed(part: PeriodMention, around: Sequence[When]) -> list[When]:
+    if whole := next((each.mention for each in around if each.mention), None):
+        return [When(_completed(part, whole))]
+    return [When(part)] if _parts_year(part) or part.months or part.to_date else []
+
+
+def _quarters(when: When) -> list[When]:
+    """ "Quarterly", of a year, means each of its four."""
+    mention = when.mention
+    if mention and mention.year and mention.months == 3 and not _parts_year(mention):
+        return [when._replace(mention=mention._replace(quarter=quarter)) for quarter in range(1, 5)]
+    return [when]
 
 
 def _parts_year(mention: PeriodMention) -> bool:
@@ -84,8 +102,6 @@ def _parts_year(mention: PeriodMention) -> bool:
 def _modified(mention: PeriodMention, modifier: PeriodMention) -> PeriodMention:
     if modifier.months == 12 and (mention.quarter or mention.half) and not modifier.trailing:
         return mention  # "Q2 of the fiscal year", unlike "TTM as of Q2"
-    if modifier.months == 3 and not _parts_year(mention):
-        return mention
     return mention.joined(modifier) or mention
 
 
