@@ -73,6 +73,11 @@ class Amount(NamedTuple):
         )
 
     @property
+    def is_precise(self) -> bool:
+        """It has too many digits to match a figure by chance."""
+        return abs(self.value) >= 100 * self.step and self.hedge not in ("over", "under")
+
+    @property
     def _round_step(self) -> Decimal:
         """The last digit's worth if closing zeros only hold a place."""
         return max(self.step, Decimal(1).scaleb(int(self.value.normalize().as_tuple().exponent)))

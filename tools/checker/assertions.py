@@ -49,3 +49,8 @@ class Assertion:
     """The sentence does not itself name one subject."""
     is_sequential: bool = False
     years: int = 0
+
+    @property
+    def is_firm(self) -> bool:
+        """It says enough of its period and basis to be wrong."""
+        return bool(self.when and (self.when.mention or self.when.months)) and not self.is_loose

@@ -2,18 +2,17 @@
 
 from collections.abc import Iterator
 
-from ..figures.lookup import is_idle
 from .clauses import Story
 from .pieces import Part, measure_of
 from .subjects import PAYOUT, Topic, wholes, without_wholes
-from .wording import WHOLE
+from .wording import PARTS, WHOLE
 
 
 def topics(story: Story, earlier: Topic, is_first: bool) -> Iterator[Topic]:
     """What it could be about, likeliest first. `is_first` says that it opens its sentence."""
     measure, said = story.topic.measure, (*story.names, *story.topic.words)
     segment = tuple(word for word in earlier.words if word.narrows)
-    if said and all(word.narrows and is_idle(word.word) for word in said):  # "this segment's revenue"
+    if said and all(word.narrows and word.word in PARTS for word in said):  # "this segment's revenue"
         yield from [Topic(measure or earlier.measure, segment)] if segment else []
     elif measure:
         yield from _with_segment(story, Topic(measure, said), Topic(measure, (*segment, *said)), is_first)
@@ -36,6 +35,8 @@ def _with_measure(story: Story, own: Topic, earlier: Topic, is_first: bool) -> I
     if shared := whole or (None if is_first else earlier.measure):
         yield Topic(shared, tuple(word._replace(narrows=True) for word in own.words))
     yield own
+    if whole and _has_name(own):
+        yield Topic(whole, own.words)
     if not whole and _has_name(own):
         yield Topic((earlier.measure if is_first else None) or measure_of("revenue", "revenue"), own.words)
 

@@ -27,14 +27,15 @@ class Dates:
         place = figure or story[0]
         own = Run(each for each in story if each in self._mains)
         later, sooner = own.after(place).first, own.before(place).last
-        if later and not (sooner and self._is_parted(place, later, Part.AMOUNT, Part.BREAK)):
-            return self._mains[later]
         before = sooner or Run(self._mains).before(place).last
+        is_aside = before and later and self._pieces.after(place).before(later).of(Part.COMMENT)
+        if later and not is_aside and not (sooner and self._is_parted(place, later, Part.AMOUNT, Part.BREAK)):
+            return self._mains[later]
         return self._mains[before] if before else self.first or self._carried
 
     def base(self, story: Run, figure: Piece | None) -> When | None:
         """The period that the story names as the one compared with."""
-        own = Run(each for each in story if each in self._bases)
+        own = Run(each for each in _before_afterthought(story, figure) if each in self._bases)
         chosen = own.after(figure or story[0]).first or own.first
         if chosen is None:
             return None
@@ -50,11 +51,15 @@ class Dates:
 
     def prior(self, story: Run, figure: Piece, back: int) -> When:
         """`back` is how many months earlier it is, if the story does not say."""
+        own = story.after(figure).opening(Part.FILLER, Part.IDLE, Part.PERIOD, *NAMING).of(Part.PERIOD).first
+        if own and own in self._mains and len(set(self._mains.values())) > 1:
+            return self._mains[own]  # "from a loss in 2020 to a profit in 2021"
         return self.base(story, figure) or _earlier(self.main(story, figure), back)
 
     def is_dated_earlier(self, story: Run, figure: Piece) -> bool:
-        """As in "it was $5 million a year earlier"."""
-        after = story.after(figure).without(Part.FILLER).first
+        """As in "it was $5 million a year earlier" and "fell 2%, after a 5% drop a year earlier"."""
+        nouns = (Part.UP, Part.DOWN, Part.GROWTH) if story.before(figure).of(Part.AMOUNT) else ()
+        after = story.after(figure).without(Part.FILLER, *nouns).first
         return (
             after is not None
             and after in self._bases
@@ -97,6 +102,13 @@ class Dates:
         is_source = word.value == "from" and not (between.of(Part.AMOUNT) and is_dated)
         is_other = is_source or between.of(Part.COMPANY)
         return not between.of(*NAMING) or (not is_other and (is_dated or when.mention is None))
+
+
+def _before_afterthought(story: Run, figure: Piece | None) -> Run:
+    """In "rose 7%, still short of 2019", the 7% is not against 2019."""
+    pause = story.after(figure).of(Part.BREAK).first if figure else None
+    turn = story.after(pause).of(*COMPARING).first if pause else None
+    return story.before(turn) if turn else story
 
 
 def _spans(pieces: Run) -> list[Span]:

@@ -78,12 +78,15 @@ def objections(sentence: str, evidence: str) -> Iterator[str]:
         ):
             yield sentence[amount.start : amount.stop]
     yield from (str(year) for year in years - years_in(evidence))
-    for token in tokens(sentence)[1:]:
-        if sentence[token.start].isupper() and token.word.isalpha() and token.word not in held | FILLER:
-            yield sentence[token.start : token.stop]
+    yield from sorted(names_in(sentence) - held)
     yield from (quote for quote in quotations(sentence) if not holds_quote(evidence, quote))
     if (moved := directions(evidence)) and directions(sentence) - moved:
         yield "the direction of the change"
+
+
+def names_in(sentence: str) -> set[str]:
+    capitalised = (token.word for token in tokens(sentence)[1:] if sentence[token.start].isupper())
+    return {word for word in capitalised if word.isalpha()} - FILLER
 
 
 def is_same_amount(said: Amount, printed: Amount) -> bool:

@@ -1,5 +1,6 @@
 """Holds one assertion against the figures that one reading gives."""
 
+import re
 from collections.abc import Sequence
 from decimal import Decimal
 from typing import NamedTuple
@@ -23,6 +24,9 @@ _ROUNDED_MARGINS = Decimal("0.1")
 _CARRIED_ROUNDING = Decimal("0.002")
 """How far a ratio strays when it is worked out from rounded figures."""
 _DAYS_IN_QUARTER = 91.3
+_GAIN_IN_BRACKETS = re.compile(
+    r"\((?:gain|income|profit)s?\)\W*loss|loss(?:es)?\W*\((?:gain|income|profit)", re.I
+)
 
 
 class Outcome(NamedTuple):
@@ -115,6 +119,8 @@ def _rounding(size: Figure, earlier: Figure, later: Figure) -> Decimal:
 
 def _has_sign(assertion: Assertion, amount: Amount, figure: Figure, entry: Entry | None) -> bool:
     """Filings print costs and outflows either way round, so only a known measure's sign can be wrong."""
+    if len(figure.operands) == 1 and amount.value > 0 and _GAIN_IN_BRACKETS.search(figure.operands[0].label):
+        return assertion.is_negative == (figure.operands[0].value > 0)
     if (
         entry is None
         or entry.sign == "cost"

@@ -8,13 +8,13 @@ from typing import Any, NamedTuple
 
 from ...core.dates import read_count
 from ...core.formulas import Term
-from ...core.quantities import find_quantities
+from ...core.quantities import find_quantities, is_money
 from ...core.words import Token, tokens
 from ..linker import Measure, When
 from ..linker.spans import Kind, Span
 from ..linker.vocabulary import FILLER
 from .amounts import Amount, amounts_in_pence, amounts_in_words, read_amount
-from .wording import COMPARATIVES, EARLIER, GROWTH_OF, OPENING, ROLES
+from .wording import COMPARATIVES, EARLIER, GATHERING, GROWTH_OF, OPENING, ROLES
 
 
 class Part(StrEnum):
@@ -114,6 +114,7 @@ class Run(list[Piece]):
 def cut(text: str, spans: Sequence[Span]) -> Run:
     """The linker's spans, with the claim's own wording read from what lies between its slots."""
     said = tokens(text)
+    spans = [span.turned(Kind.WORD) if _is_kind_of_sales(text, span, spans) else span for span in spans]
     pieces = [piece for span in spans if span.kind in _SLOTS for piece in _slot(span, text)]
     for amount in _amounts(text, said, spans):
         pieces = [each for each in pieces if not _yields_to(each, amount)]
@@ -146,8 +147,18 @@ def _overlap(one: Token | Piece | Span, other: Piece | Span | Amount) -> bool:
 
 
 def _yields_to(piece: Piece, amount: Amount) -> bool:
-    """The "quarter" of "a quarter of sales" is no period, and "per diluted share" is no measure."""
-    return piece.part is not Part.COMPANY and amount.start <= piece.start and piece.stop <= amount.stop
+    """The "quarter" of "a quarter of sales" is no period, and the end of "$7.3m" is no company."""
+    is_inside = amount.start <= piece.start and piece.stop <= amount.stop
+    return is_inside and (piece.part is not Part.COMPANY or amount.start < piece.start)
+
+
+def _is_kind_of_sales(text: str, span: Span, spans: Sequence[Span]) -> bool:
+    """As the first measure is in "inventory sales" and "Equity Markets revenue"."""
+    later = (each for each in spans if each.start > span.start)
+    head = next((each for each in later if each.kind is not Kind.WORD or text[each.start].islower()), None)
+    if head is None or not span.kind is head.kind is Kind.MEASURE:
+        return False
+    return head.value.key == "revenue" != span.value.key and text[span.stop] == " "
 
 
 def _slot(span: Span, text: str) -> Iterator[Piece]:
@@ -213,6 +224,8 @@ def _settled(text: str, pieces: Sequence[Piece], at: int) -> Piece:
         and any(each.value in OPENING for each in pieces[max(at - 3, 0) : at])
     ):
         return piece._replace(part=Part.IDLE, value="")
+    if part := _part_by_next(text, piece, Run(after).first):
+        return piece._replace(part=part)
     if piece.value in EARLIER and at and pieces[at - 1].part in (Part.PERIOD, Part.YEARS):
         return piece._replace(part=Part.IDLE)
     if (
@@ -236,6 +249,15 @@ def _settled(text: str, pieces: Sequence[Piece], at: int) -> Piece:
             part=Part.COMMENT if is_reason else Part.UP if piece.part is Part.ABOVE else Part.DOWN
         )
     return piece
+
+
+def _part_by_next(text: str, piece: Piece, following: Piece | None) -> Part | None:
+    """ "Less $5 million" compares nothing, "raised $5 million" is no rise, "average price" names a row."""
+    if following and following.part is Part.AMOUNT and is_money(following.value.unit):
+        if text[piece.start : piece.stop].lower() == "less":
+            return Part.BREAK
+        return Part.IDLE if piece.part is Part.UP and piece.value in GATHERING else None
+    return Part.WORD if piece.value == "average" and following and following.part is Part.WORD else None
 
 
 def _is_name(text: str, piece: Piece) -> bool:

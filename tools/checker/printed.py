@@ -4,6 +4,7 @@ from collections.abc import Iterator, Sequence
 from typing import NamedTuple
 
 from ...core.evidence import Fact
+from ...core.quantities import is_money
 from ...core.words import words
 from ..figures import Figures
 from ..figures.lookup import NARROWING, choices, context, is_idle, query_for, stems
@@ -14,7 +15,7 @@ from .amounts import Fit
 from .assertions import Assertion, Role
 from .entailment import directions
 from .pieces import FALLING, RISING, Part
-from .readings import Readings, own_words
+from .readings import Readings, has_basis, own_words
 
 _CHANGING = stems(["change", "increase", "decrease", "growth", "percent", "percentage"])
 _NEARBY = 40
@@ -46,6 +47,8 @@ def _mentions(assertion: Assertion, readings: Readings, figures: Figures) -> Ite
                 is_same = amount.takes(fact.unit) and amount.fit(fact.value) is Fit.RIGHT
                 if (
                     is_same
+                    and (amount.unit or fact.table or not is_money(fact.unit))
+                    and has_basis(subject, fact)
                     and _plays_role(assertion, fact)
                     and (mention := _worded(assertion, subject, names, fact))
                 ):

@@ -6,19 +6,22 @@ from itertools import islice
 from typing import NamedTuple
 
 from ...core.evidence import Citation, Passage
-from ...core.words import squeeze
+from ...core.words import squeeze, words
 from ...ingest.library import Library
 from ..linker import Company, Linker
 from ..linker.timing import NEAR, documents_for, resolve
 from ..retriever import Retriever
 from .assertions import Context
-from .entailment import ENTAILED, content, coverage, holds_quote, objections, odds, split, years_in
+from .entailment import ENTAILED, content, coverage, holds_quote, names_in, objections, odds, split, years_in
 from .findings import Check, Verdict
 from .pieces import Part, Piece
+from .wording import SUPERLATIVES
 
 _PASSAGES, _JUDGED = 6, 2
 _COVERED, _CLOSELY_COVERED = 0.55, 0.8
 _REFUTED = 0.95
+_ON_TOPIC, _RENAMED = 0.5, 0.65
+"""Less is asked of a passage that gives another name in the place of the claim's."""
 
 
 class _Window(NamedTuple):
@@ -31,6 +34,11 @@ class _Window(NamedTuple):
     @property
     def citation(self) -> Citation:
         return Citation(self.passage.document, self.passage.page, self.text)
+
+    def refuting(self, sentence: str) -> Check:
+        return Check(
+            sentence, Verdict.CONTRADICTED, f"Page {self.passage.page} says otherwise.", (self.citation,)
+        )
 
 
 class Prose:
@@ -60,7 +68,8 @@ class Prose:
             return Check(sentence, Verdict.UNVERIFIED, "It is not clear which company is meant.")
         dated, undated = _as_the_company(sentence, pieces, True), _as_the_company(sentence, pieces, False)
         period = resolve(context.when, company) if context.when else None
-        near = self._nearest(sentence, undated, company, context)
+        windows = self._nearest(sentence, undated, company, context)
+        near = [each for each in windows if each.coverage >= _COVERED]
 
         def hypothesis(window: _Window) -> str:
             """A filing leaves its own period unsaid."""
@@ -73,7 +82,7 @@ class Prose:
             )
 
         clean = (each for each in near if not any(objections(hypothesis(each), each.text)))
-        for window in islice(clean, _JUDGED):
+        for window in islice((each for each in clean if _can_rank(undated, each.text)), _JUDGED):
             if odds(window.text, hypothesis(window))[0] >= ENTAILED:
                 return Check(
                     sentence, Verdict.SUPPORTED, f"Page {window.passage.page} says so.", (window.citation,)
@@ -83,12 +92,10 @@ class Prose:
                 window.text
             )
             if is_apt and len(content(undated)) > 2 and odds(window.text, hypothesis(window))[1] >= _REFUTED:
-                return Check(
-                    sentence,
-                    Verdict.CONTRADICTED,
-                    f"Page {window.passage.page} says otherwise.",
-                    (window.citation,),
-                )
+                return window.refuting(sentence)
+        for window in _naming_another(undated, windows):
+            if odds(window.text, hypothesis(window))[1] >= _RENAMED:
+                return window.refuting(sentence)
         return Check(
             sentence,
             Verdict.UNVERIFIED,
@@ -100,15 +107,36 @@ class Prose:
         documents = documents_for(company, [context.when] if context.when else [], [])
         link = self._linker.link(sentence, documents=[each.name for each in company.documents])
         passages = self._retriever.find(replace(link, documents=tuple(documents)), _PASSAGES)
-        near = (each for each in _windows(undated, passages) if each.coverage >= _COVERED)
-        return sorted(near, key=lambda each: (-each.coverage, len(each.text)))
+        return sorted(_windows(undated, passages), key=lambda each: (-each.coverage, len(each.text)))
+
+
+def _can_rank(sentence: str, evidence: str) -> bool:
+    """The model takes any "largest" nearby for the claim's."""
+    return SUPERLATIVES.isdisjoint(words(sentence)) or (
+        len(split(evidence)) == 1 and not SUPERLATIVES.isdisjoint(words(evidence))
+    )
+
+
+def _naming_another(sentence: str, windows: Sequence[_Window]) -> list[_Window]:
+    """Those that speak of the same thing under other names, unless one as apt has the claim's own."""
+    names = names_in(sentence)
+    topic = " ".join(word for word in words(sentence) if word not in names and word != "company")
+    aptness = {each.text: coverage(topic, each.text) for each in windows}
+    best = max(aptness.values(), default=0)
+    apt = [each for each in windows if aptness[each.text] >= max(best * _CLOSELY_COVERED, _ON_TOPIC)]
+    if any(names <= set(words(each.text)) for each in apt):
+        return []
+    others = (each for each in apt if names_in(each.text) - names - {"company"})
+    return sorted(others, key=lambda each: (-aptness[each.text], len(each.text)))[:_JUDGED]
 
 
 def _as_the_company(text: str, pieces: Sequence[Piece], is_dated: bool) -> str:
     """The sentence without the company's name and, unless `is_dated`, without a lone year or quarter."""
     periods = [each for each in pieces if each.part is Part.PERIOD]
     for at, piece in list(enumerate(pieces))[::-1]:
-        if piece.part is Part.COMPANY:
+        if piece.value == "according" and at and pieces[at - 1].value == ",":
+            text = text[: pieces[at - 1].start] + "."
+        elif piece.part is Part.COMPANY:
             is_owner = text[piece.start : piece.stop + 1].rstrip().endswith(("'s", "’s", "'", "’"))
             name = "The company" if piece.start == 0 else "the company"
             text = text[: piece.start] + name + "'s" * is_owner + text[piece.stop :].lstrip("'’")

@@ -103,6 +103,22 @@ class Readings:
             else subject
         )
 
+    def is_unadjusted(self, subject: Subject, period: Period, figure: Figure) -> bool:
+        """Whether a figure found for an adjusted measure is only the reported one, printed nearby."""
+        if subject.measure is None or any(has_basis(subject, fact) for fact in figure.operands):
+            return False
+        plain = tuple(word for word in subject.qualifiers if stem(word.word) not in NARROWING)
+        try:
+            return self.usual(replace(subject, qualifiers=plain)).levels([period])[0].value == figure.value
+        except Missing:
+            return False
+
+    def beside(self, subject: Subject, fact: Fact) -> list[Fact]:
+        """The figures of the same table and period."""
+        document = next(each for each in subject.company.documents if each.name == fact.document)
+        facts = self._figures.filing(document).facts_for(fact.period) if fact.table and fact.period else ()
+        return [each for each in facts if each.table == fact.table and each.unit == fact.unit]
+
     def documents(self, subject: Subject, period: Period) -> list[Document]:
         """Those that could print the period, its own first."""
         company = subject.company
@@ -132,16 +148,21 @@ class Readings:
             entry, [word.word for word in subject.qualifiers], None if entry else unit, request.basis.said
         )
         flow = subject.company.flow_period(period)
-        kinds = [choices(word.word) for word in subject.qualifiers if stem(word.word) in NARROWING]
         for filing in map(self._figures.filing, documents):
             # A table titled "Adjusted" also has the row that it adjusts.
-            facts = (fact for fact in filing.facts_for(flow) if all(kind & own_words(fact) for kind in kinds))
+            facts = (fact for fact in filing.facts_for(flow) if has_basis(subject, fact))
             for match in _aptest(search(query, facts, filing.document)):
                 yield Reading(partial(_along_row, match, filing, subject, flow), is_rival=True)
 
 
 def own_words(fact: Fact) -> frozenset[str]:
     return wording(" ".join([fact.label, *fact.parents, *fact.columns])).every
+
+
+def has_basis(subject: Subject, fact: Fact) -> bool:
+    """Whether the figure is itself called adjusted, organic or the like, wherever the subject is."""
+    kinds = (choices(word.word) for word in subject.qualifiers if stem(word.word) in NARROWING)
+    return all(kind & own_words(fact) for kind in kinds)
 
 
 def _aptest(matches: Sequence[Match]) -> list[Match]:

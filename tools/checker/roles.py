@@ -42,18 +42,20 @@ def is_change(story: Run, figure: Piece) -> bool:
         return False
     if before and (before.part is Part.BY or before.part in MOVEMENTS - COMPARING - {Part.FLAT}):
         return bool(story.of(*MOVEMENTS)) and not story.after(before).before(figure).says(["at"])
-    noun = _movement_after(story, figure)
-    return noun is not None and not (noun.value in _PARTICLES and before and before.part is Part.MEASURE)
+    noun = movement_after(story, figure)
+    if noun and noun.value in _PARTICLES:
+        return not (story.after(noun).head(1).of(Part.AMOUNT) or (before and before.part is Part.MEASURE))
+    return noun is not None
 
 
-def _movement_after(story: Run, figure: Piece) -> Piece | None:
+def movement_after(story: Run, figure: Piece) -> Piece | None:
     return story.after(figure).without(*_MUTE).head(1).of(*MOVEMENTS - {Part.FLAT}).first
 
 
 def direction_of(text: str, story: Run, figure: Piece) -> Part | None:
     """Which way a change goes. In "growth slowed to 5%" the 5% is still a rise."""
     amount: Amount = figure.value
-    noun, is_growth = _movement_after(story, figure), bool(story.of(Part.GROWTH))
+    noun, is_growth = movement_after(story, figure), bool(story.of(Part.GROWTH))
     if amount.is_multiple:
         return None
     if amount.is_signed:

@@ -27,9 +27,11 @@ def is_verb(typed: str) -> bool:
 
 
 def whole_after(pieces: Run, figure: Piece) -> Run:
-    """What a figure is a share or a multiple of: "17% of total revenue", "twice Acme's"."""
+    """What a figure is a share or a multiple of: "17% of its $5 billion of revenue", "twice Acme's"."""
     amount: Amount = figure.value
-    after = pieces.after(figure).opening(*NAMING, Part.FILLER, Part.PERIOD)
+    after = pieces.after(figure).opening(*NAMING, Part.FILLER, Part.PERIOD, Part.AMOUNT)
+    if (sized := after.of(Part.AMOUNT).first) and after.before(sized).says(["and", "or"]):
+        after = after.before(sized)
     is_share = amount.unit == PERCENT and not amount.is_points and after.head(1).says(["of"])
     is_multiple = amount.unit == RATIO and not amount.is_multiple
     if is_multiple and not after.of(Part.MEASURE):

@@ -14,6 +14,7 @@ from .carrying import is_guessed, topics
 from .clauses import Story, stories
 from .dating import Dates
 from .pieces import MOVEMENTS, Part, Piece, Run, measure_of
+from .ratios import with_ratios
 from .subjects import Topic, topic_of, whole_after, wholes
 from .wording import BASIS, PACE, PER_SHARE, RATES
 
@@ -30,6 +31,7 @@ def read(text: str, pieces: Run, context: Context, catalogue: Catalogue) -> tupl
     found: list[Assertion] = []
     for telling, following in zip(tellings, [*tellings[1:], None], strict=True):
         found += telling.assertions(following)
+    found = list(with_ratios(found, pieces))
     if unreal := pieces.of(Part.UNREAL).first:
         found = [
             replace(each, is_unreal=not each.amount or each.amount.start > unreal.start) for each in found
@@ -118,6 +120,8 @@ class _Telling:
         moved = self._assertion(word, Role.CHANGE, self._pieces.of(Part.AMOUNT).first)
         moved = replace(moved, amount=None, direction=word.part)
         moved = replace(moved, is_negative=all(each.is_negative for each in told)) if told else moved
+        if len(told) > 1 and all(each.whole for each in told):
+            moved = replace(moved, whole=told[0].whole)
         periods = list(dict.fromkeys(each.when for each in told))
         yield (
             replace(moved, base=periods[0], when=periods[1])
@@ -128,18 +132,24 @@ class _Telling:
     def _figure(self, figure: Piece) -> Assertion:
         amount: Amount = figure.value
         pieces, is_prior = self._pieces, self._is_prior(figure)
-        is_share = bool(whole_after(pieces, figure))
+        if whole := next((each for each in wholes(pieces) if figure in each), None):
+            sized = self._whole(whole)
+            return replace(self._assertion(figure, Role.LEVEL, figure), subjects=(sized,) if sized else ())
+        is_share = bool(whole_after(pieces, figure) or (is_prior and self._follows_share(figure)))
         is_rate = amount.unit == PERCENT and not is_share and not self._is_percent()
         if is_rate and pieces.of(Part.COMPOUND):
             return self._assertion(figure, Role.COMPOUND, figure)
         if not is_share and (roles.is_change(pieces, figure) or (is_rate and self._moves(amount))):
             told = self._assertion(figure, Role.CHANGE, figure)
             told = replace(told, direction=roles.direction_of(self._text, pieces, figure))
-            is_prior &= is_rate and bool(pieces.of(Part.GROWTH))  # "growth of 5%, against 7% in 2022"
+            # "Growth of 5%, against 7% in 2022"
+            is_prior &= is_rate and bool(pieces.of(Part.GROWTH) or roles.movement_after(pieces, figure))
         else:
             told = replace(
                 self._assertion(figure, Role.LEVEL, figure), whole=self._whole_of(figure, is_prior)
             )
+        if is_prior and not told.base and (rival := self._rival()):
+            return replace(told, subjects=tuple(replace(each, company=rival) for each in told.subjects))
         back = 3 if told.is_sequential else 12 * (self._years or 1)
         return replace(told, when=self._dates.prior(pieces, figure, back), base=None) if is_prior else told
 
@@ -161,6 +171,15 @@ class _Telling:
             is_sequential=bool(pieces.of(Part.SEQUENTIAL)),
             years=self._years,
         )
+
+    def _follows_share(self, figure: Piece) -> bool:
+        earlier = self._pieces.before(figure).of(Part.AMOUNT).last
+        return bool(earlier and whole_after(self._pieces, earlier))
+
+    def _rival(self) -> Company | None:
+        """In "Acme beat Zenith, with $5 million against $4 million", the second figure is Zenith's."""
+        named = (each.value[0] for each in self._pieces.of(Part.COMPANY))
+        return next((each for each in named if each != self.context.company), None)
 
     def _whole_of(self, figure: Piece, is_prior: bool) -> Subject | None:
         """The 16% of "17% of revenue, up from 16%" is of revenue too."""
@@ -194,11 +213,10 @@ class _Telling:
 
 
 def _per_share(measure: Measure | None, amount: Amount | None) -> Measure | None:
-    if measure is None or amount is None or measure.key not in PER_SHARE:
+    if measure is None or measure.key not in PER_SHARE:
         return measure
-    is_in_cents = is_money(amount.unit) and amount.step < 1
-    return (
-        measure_of(PER_SHARE[measure.key or ""], measure.text)
-        if is_in_cents or is_per_share(amount.unit)
-        else measure
-    )
+    if amount is None:
+        is_each = measure.text.lower() == "dividend"  # "It cut its dividend" speaks of the rate.
+    else:
+        is_each = is_per_share(amount.unit) or (is_money(amount.unit) and amount.step < 1)
+    return measure_of(PER_SHARE[measure.key or ""], measure.text) if is_each else measure

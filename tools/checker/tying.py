@@ -13,6 +13,7 @@ from ..linker.timing import resolve
 from .assertions import Assertion, Role
 from .findings import Check, Verdict
 from .judging import judge
+from .misplacing import longer_than_said, misplaced
 from .pieces import COMPARING
 from .printed import printed
 from .readings import Reading, Readings
@@ -86,10 +87,18 @@ class Tier:
             return Check(assertion.text, Verdict.SUPPORTED, reason, (fact.citation,), fact.value, fact.unit)
         if held and can_contradict(assertion, held, trials, mention):
             return self._told(assertion, held, Verdict.CONTRADICTED)
+        if slip := self._slip(assertion, trials):
+            return self._told(assertion, slip, Verdict.CONTRADICTED)
         if near := held or next((each for each in trials if each.subject.measure), None):
             return self._told(assertion, near, Verdict.UNVERIFIED)
         reason = _UNREAL if assertion.is_unreal else str(failures[0]) if failures and not trials else _NO_ROW
         return Check(assertion.text, Verdict.UNVERIFIED, reason)
+
+    def _slip(self, assertion: Assertion, trials: Sequence[Trial]) -> Trial | None:
+        if trials:
+            return misplaced(assertion, trials, self._readings)
+        periods = _periods(assertion, assertion.subjects[0])
+        return longer_than_said(assertion, periods[-1], self._readings) if periods else None
 
     def _trials(self, assertion: Assertion, anchor: Trial | None, failures: list[Missing]) -> Iterator[Trial]:
         """Each reading of each subject, as it is needed. Those that give nothing add to `failures`."""
@@ -106,6 +115,8 @@ class Tier:
                 except Missing as missing:
                     failures.append(missing)
                     continue
+                if self._readings.is_unadjusted(subject, periods[-1], outcome.levels[-1]):
+                    continue
                 is_anchored = anchor is not None and reading is anchor.reading and not assertion.whole
                 yield Trial(
                     subject, reading, periods, outcome, is_anchored or (is_usual and is_clean(outcome))
@@ -119,6 +130,9 @@ class Tier:
             yield anchor.reading, True
         yield self._readings.usual(subject, unit), True
         yield from ((reading, False) for reading in self._readings.others(subject, period, unit))
+        if unit == COUNT and subject.measure is None:
+            # In a table of money, a row of orders or customers is read as money too.
+            yield from ((each, False) for each in self._readings.others(subject, period, None))
 
     def _levels(self, assertion: Assertion, reading: Reading, periods: Sequence[Period]) -> list[Figure]:
         if assertion.other:

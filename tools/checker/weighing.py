@@ -14,6 +14,7 @@ from .judging import Outcome
 from .printed import Mention
 from .readings import Reading
 from .subjects import is_verb
+from .wording import TELLING
 
 _SURE, _LIKELY, _PLAUSIBLE = 0.7, 0.55, 0.4
 _AS_APT = 0.04
@@ -80,9 +81,8 @@ def can_vouch(assertion: Assertion, mention: Mention, held: Trial | None) -> boo
 def can_contradict(
     assertion: Assertion, held: Trial, trials: Sequence[Trial], mention: Mention | None
 ) -> bool:
-    is_dated = assertion.when and (assertion.when.mention or assertion.when.months)
     fair = [each for each in trials if assertion.amount and not (held.is_sure and each.reading.is_rival)]
-    if not is_dated or assertion.is_loose or any(each.outcome.fit is not Fit.WRONG for each in (held, *fair)):
+    if not assertion.is_firm or any(each.outcome.fit is not Fit.WRONG for each in (held, *fair)):
         return False
     if mention and abs(mention.fact.value) != abs(held.outcome.figure.value):
         is_its_own_row = mention.is_exact and assertion.role is Role.LEVEL
@@ -98,9 +98,8 @@ def can_contradict(
 def _has_its_words(trial: Trial) -> bool:
     """The row must be the one named, not merely the nearest to it."""
     subject = trial.subject
-    needed = [
-        word for word in subject.qualifiers if word.narrows or not (subject.measure or is_verb(word.typed))
-    ]
+    nouns = [word for word in subject.qualifiers if not (is_verb(word.typed) or word.word in TELLING)]
+    needed = [word for word in subject.qualifiers if word.narrows or (word in nouns and not subject.measure)]
     needed = [word for word in needed if not is_idle(word.word)] or needed
     held = frozenset().union(*map(context, trial.outcome.levels[-1].operands))
     return all(choices(word.word) & held for word in needed)
@@ -112,6 +111,7 @@ def _is_recognisable(assertion: Assertion, trial: Trial) -> bool:
     if amount is None:
         return not assertion.is_guessed
     said, actual = abs(amount.value), abs(trial.outcome.figure.value)
-    is_rescaled = any(amount.fit(actual.scaleb(power)) for power in (-6, -3, 3, 6))
+    powers = (-6, -3, 3, 6, *((-2, -1, 1, 2) if amount.is_precise else ()))
+    is_rescaled = any(amount.fit(actual.scaleb(power)) for power in powers)
     reach = _SAME_SIZE if assertion.role is Role.LEVEL else _SAME_PACE
     return (is_rescaled and amount.unit != PERCENT) or max(said, actual) <= min(said, actual) * reach
