@@ -1,5 +1,6 @@
 """Pages from formats that flow: a run of paragraphs, tables and page breaks, with no geometry."""
 
+import logging
 import re
 import unicodedata
 from collections.abc import Iterable, Sequence
@@ -17,6 +18,7 @@ _PREFIXES = frozenset(
 )
 _SUFFIXES = frozenset({")", "%", ")%", "%)", ") %", "x", "bp", "bps", ")bps", "pts", ")pts"})
 _FOOTNOTE_MARK = re.compile(r"\s*(?:\d\d?|[a-z])(?:,\s?(?:\d\d?|[a-z]))*\s*")
+logging.getLogger("bs4.dammit").setLevel(logging.ERROR)  # Its warning would double our error.
 _CONTROLS = re.compile(r"[\0\x1b](?:(?<=\x1b)\[[\d;]*m)?")
 _FULL_WIDTH = re.compile("[\uff01-\uff5e\uffe5]+")
 _TRAILING_MINUS = re.compile(r"\d[\d,.]*(?<!^\d{4})-")
@@ -57,8 +59,9 @@ class Flow:
 
 
 def decode(data: bytes, name: str) -> str:
-    text = UnicodeDammit(data, user_encodings=["utf-8", "windows-1252"]).unicode_markup
-    if text is None or len(_CONTROLS.findall(text)) > len(text) / 20:
+    decoded = UnicodeDammit(data, user_encodings=["utf-8", "windows-1252"])
+    text = decoded.unicode_markup
+    if text is None or decoded.contains_replacement_characters:
         raise InputError(f"{name} is not readable text. Save it as UTF-8.")
     return _CONTROLS.sub("", text)
 

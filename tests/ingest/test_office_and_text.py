@@ -10,6 +10,7 @@ from hypothesis import strategies as st
 from tieout.core.errors import InputError
 from tieout.ingest.parse import parse, read_layout
 from tieout.ingest.readers.cell_formats import shown
+from tieout.ingest.readers.flow import decode
 
 TITLE = ["Müller Pumps Inc.", "Consolidated Statements of Income", "(In millions of dollars)"]
 SPAN = "Year ended June 30,"
@@ -151,3 +152,9 @@ def test_rows_know_their_place_in_any_text(text, name):
     for page in pages:
         for row in (row for grid in page.grids for row in grid.rows):
             assert page.text[row.start : row.stop] == " ".join(cell.text for cell in row.cells)
+
+
+@pytest.mark.parametrize("encoding", ["utf-8", "utf-8-sig", "utf-16", "cp1252"])
+def test_a_short_text_keeps_its_currency_sign(encoding):
+    text = "Net income came to €530 million."
+    assert decode(text.encode(encoding), "note.txt") == text
