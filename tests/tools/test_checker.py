@@ -34,6 +34,22 @@ PAIRS = {
     "over": ("Harborlight's total assets were over ${} billion at the end of 2024.", "5", "6"),
     "nearly": ("Harborlight's 2024 revenue was nearly ${} billion.", "5", "4"),
     "worked": ("Harborlight's 2024 free cash flow = $768m - $264m = ${} million.", "504", "540"),
+    "less": ("Harborlight's 2024 cash from operations, less ${}m of capex, left FCF of $504m.", "264", "215"),
+    "own periods": ("Harborlight swung from a ${}m profit in 2022 to a $530m profit in 2024.", "350", "444"),
+    "afterthought": ("Harborlight's sales rose {}% in 2024, well above 2022's $4,050m.", "9", "19"),
+    "aside": ("Harborlight thrived in 2024, earning ${}m after a $444m profit in 2023.", "530", "444"),
+    "sized whole": ("R&D took 8% of Harborlight's ${}bn of 2024 revenue.", "4.8", "5.8"),
+    "size after whole": ("Harborlight's 2024 R&D was 8% of revenue of ${}bn.", "4.8", "5.8"),
+    "earlier share": ("R&D took 8.0% of Harborlight's 2024 sales, up from {}% a year earlier.", "7.9", "6.9"),
+    "bare margin": ("Harborlight's 2024 operating income was $730m, a {}% margin.", "15.1", "17.1"),
+    "cover": ("Harborlight's 2024 capex was covered {}x by operating cash flow.", "2.9", "3.9"),
+    "rival": ("Harborlight beat out Quillmoor in FY24, with sales of $4.8bn vs ${}bn.", "1.9", "4.4"),
+    "opening figure": ("At ${}bn, Harborlight's 2024 revenue was a record.", "4.8", "4.4"),
+    "by a fraction": ("Harborlight's net income rose by {} in 2024.", "a fifth", "half"),
+    "into": ("Harborlight turned 2024 net income of $530m into ${}m of operating cash flow.", "768", "635"),
+    "unknown verb": ("Harborlight's 2024 R&D blew through ${}m.", "386", "348"),
+    "another period's": ("Harborlight's restructuring tab came to ${} million in 2024.", "42.0", "18.0"),
+    "place": ("Harborlight is headquartered in {}.", "Portland, Maine", "Austin, Texas"),
 }  # fmt: skip
 
 
@@ -45,6 +61,16 @@ def status(desk, text):
 def test_one_error_turns_support_into_contradiction(desk, sentence, right, wrong):
     assert status(desk, sentence.format(right)) == "supported"
     assert status(desk, sentence.format(wrong)) == "contradicted"
+
+
+def test_a_year_given_for_a_quarter_that_is_not_printed_is_contradicted(desk):
+    (finding,) = desk.check("Harborlight's capex was $264 million in the fourth quarter of 2024.")
+    assert finding.status == "contradicted" and "FY2024" in finding.reason
+
+
+def test_raising_the_dividend_speaks_of_the_rate_not_the_total(desk):
+    (finding,) = desk.check("Harborlight raised its dividend in 2024.")
+    assert "$0.80" in finding.reason
 
 
 def test_a_contradiction_gives_the_right_figure_and_its_page(desk):
@@ -74,6 +100,9 @@ def test_both_the_original_and_the_restated_figure_stand(desk, sales):
         "Excluding currency, Harborlight's sales rose 12% in 2024.",
         "Harborlight raised prices in 2024, which lifted gross margin by 0.7 points.",
         "Harborlight paid $310 million in cash for lawyers in 2024.",
+        "Harborlight's adjusted diluted EPS was $2.65 in 2024.",
+        "Harborlight shipped 310 million sensors in 2024.",
+        "Aldermoor Scientific is Harborlight's largest competitor.",
         "Harborlight is the best-run company in its industry.",
         'Harborlight said that "demand has never been stronger".',
     ],

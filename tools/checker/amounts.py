@@ -133,7 +133,7 @@ def amounts_in_pence(text: str) -> Iterator[Quantity]:
 
 
 def amounts_in_words(said: Sequence[Token]) -> Iterator[Amount]:
-    """ "A third of", "doubled" and "ten times"."""
+    """ "A third of", "by half", "doubled" and "ten times"."""
     for at, token in enumerate(said):
         is_times = token.word.isalpha() and [each.word for each in said[at + 1 : at + 2]] == ["time"]
         if times := read_count(token.word) if is_times else 2 * (token.word == "twice"):
@@ -144,9 +144,13 @@ def amounts_in_words(said: Sequence[Token]) -> Iterator[Amount]:
         multiple, count = MULTIPLES.opening(said[at : at + 4])
         if fraction or multiple:
             value = Decimal(fraction or multiple)
-            stop = said[at + (length - 2 if fraction else count - 1)].stop
+            stop = said[at + (length if fraction else count) - 1].stop
             amount = Amount(value, PERCENT if fraction else RATIO, 2 * value * _IN_WORDS, token.start, stop)
             amount = _hedged(amount._replace(is_multiple=bool(multiple)), said)
+            leading = [each.word for each in said if each.stop <= amount.start][-1:]
+            following = [each.word for each in said[at + length : at + length + 1]]
+            if fraction and leading != ["by"] and following != ["of"]:
+                continue
             # To "more than halve" is to end below a half.
             yield amount._replace(hedge="under") if value < 1 and amount.hedge == "over" else amount
 

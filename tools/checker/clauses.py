@@ -4,6 +4,7 @@ from collections.abc import Iterator
 from dataclasses import dataclass
 from itertools import takewhile
 
+from ...core.quantities import is_money
 from ..linker import Word
 from .pieces import COMPARING, MOVEMENTS, NAMING, Part, Piece, Run
 from .subjects import Topic, is_verb, topic_of, wholes, without_wholes
@@ -62,6 +63,8 @@ def _is_aside(clause: Run, topic: Topic) -> bool:
 
 
 def _has_subject(clause: Run, topic: Topic) -> bool:
+    if not any(topic) and clause.head(1).says(["at"]):  # "At $5 billion, revenue was flat"
+        return False
     is_setting = clause.head(2).says(GOVERNING) and not clause.of(*MOVEMENTS)
     return bool(topic.measure or clause.of(Part.AMOUNT) or (topic.words and not is_setting))
 
@@ -133,6 +136,14 @@ def _opens_another(clause: Run, piece: Piece, rest: Run, following: Part) -> boo
     """A second measure with a figure of its own: "on sales of $5 million", "covered capex of $2 million"."""
     if piece.value in ("on", "or"):
         return following is not Part.PERIOD and bool(rest.head(5).of(Part.AMOUNT))
+    if piece.part is Part.AMOUNT:  # "turned earnings of $5 million into $8 million of free cash flow"
+        is_sum = is_money(piece.value.unit) and is_money(clause.of(Part.AMOUNT)[-1].value.unit)
+        return (
+            is_sum
+            and rest.head(1).says(["of"])
+            and following is Part.MEASURE
+            and clause[-1].part is Part.FILLER
+        )
     phrase = Run([piece, *rest]).opening(*NAMING)
     if not phrase.of(Part.MEASURE) or any(piece in whole for whole in wholes(Run([*clause, *phrase]))):
         return False

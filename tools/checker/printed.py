@@ -41,6 +41,7 @@ def _mentions(assertion: Assertion, readings: Readings, figures: Figures) -> Ite
         period = resolve(assertion.when or When(), subject.company)
         key = subject.measure.key if subject.measure else None
         names = query_for(figures.catalogue[key], []).names if key else ()
+        reported = readings.unadjusted(subject, period) if period else None
         for document in readings.documents(subject, period) if period else ():
             facts = figures.filing(document).facts_for(subject.company.flow_period(period)) if period else ()
             for fact in facts:
@@ -49,6 +50,7 @@ def _mentions(assertion: Assertion, readings: Readings, figures: Figures) -> Ite
                     is_same
                     and (amount.unit or fact.table or not is_money(fact.unit))
                     and has_basis(subject, fact)
+                    and fact.value != reported
                     and _plays_role(assertion, fact)
                     and (mention := _worded(assertion, subject, names, fact))
                 ):

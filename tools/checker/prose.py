@@ -12,7 +12,18 @@ from ..linker import Company, Linker
 from ..linker.timing import NEAR, documents_for, resolve
 from ..retriever import Retriever
 from .assertions import Context
-from .entailment import ENTAILED, content, coverage, holds_quote, names_in, objections, odds, split, years_in
+from .entailment import (
+    ENTAILED,
+    amounts_in,
+    content,
+    coverage,
+    holds_quote,
+    names_in,
+    objections,
+    odds,
+    split,
+    years_in,
+)
 from .findings import Check, Verdict
 from .pieces import Part, Piece
 from .wording import SUPERLATIVES
@@ -20,6 +31,7 @@ from .wording import SUPERLATIVES
 _PASSAGES, _JUDGED = 6, 2
 _COVERED, _CLOSELY_COVERED = 0.55, 0.8
 _REFUTED = 0.95
+_FIGURES_IN_A_ROW = 0.3
 _ON_TOPIC, _RENAMED = 0.5, 0.65
 """Less is asked of a passage that gives another name in the place of the claim's."""
 
@@ -82,7 +94,7 @@ class Prose:
             )
 
         clean = (each for each in near if not any(objections(hypothesis(each), each.text)))
-        for window in islice((each for each in clean if _can_rank(undated, each.text)), _JUDGED):
+        for window in islice((each for each in clean if _can_tell(undated, each.text)), _JUDGED):
             if odds(window.text, hypothesis(window))[0] >= ENTAILED:
                 return Check(
                     sentence, Verdict.SUPPORTED, f"Page {window.passage.page} says so.", (window.citation,)
@@ -110,8 +122,11 @@ class Prose:
         return sorted(_windows(undated, passages), key=lambda each: (-each.coverage, len(each.text)))
 
 
-def _can_rank(sentence: str, evidence: str) -> bool:
-    """The model takes any "largest" nearby for the claim's."""
+def _can_tell(sentence: str, evidence: str) -> bool:
+    """The model takes a row's label for an event, though it is nil, and any "largest" for the claim's."""
+    is_row = len(amounts_in(evidence)) > len(content(evidence)) * _FIGURES_IN_A_ROW
+    if is_row and not (amounts_in(sentence) or names_in(sentence)):
+        return False
     return SUPERLATIVES.isdisjoint(words(sentence)) or (
         len(split(evidence)) == 1 and not SUPERLATIVES.isdisjoint(words(evidence))
     )
@@ -134,7 +149,7 @@ def _as_the_company(text: str, pieces: Sequence[Piece], is_dated: bool) -> str:
     """The sentence without the company's name and, unless `is_dated`, without a lone year or quarter."""
     periods = [each for each in pieces if each.part is Part.PERIOD]
     for at, piece in list(enumerate(pieces))[::-1]:
-        if piece.value == "according" and at and pieces[at - 1].value == ",":
+        if text.startswith("according to", piece.start) and at and pieces[at - 1].value == ",":
             text = text[: pieces[at - 1].start] + "."
         elif piece.part is Part.COMPANY:
             is_owner = text[piece.start : piece.stop + 1].rstrip().endswith(("'s", "’s", "'", "’"))

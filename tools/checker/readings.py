@@ -3,6 +3,7 @@
 from collections.abc import Callable, Iterator, Sequence
 from dataclasses import replace
 from datetime import timedelta
+from decimal import Decimal
 from functools import cache, partial
 from typing import Any, NamedTuple
 
@@ -103,15 +104,15 @@ class Readings:
             else subject
         )
 
-    def is_unadjusted(self, subject: Subject, period: Period, figure: Figure) -> bool:
-        """Whether a figure found for an adjusted measure is only the reported one, printed nearby."""
-        if subject.measure is None or any(has_basis(subject, fact) for fact in figure.operands):
-            return False
+    def unadjusted(self, subject: Subject, period: Period) -> Decimal | None:
+        """For an adjusted measure, the reported figure, which is often printed beside it."""
         plain = tuple(word for word in subject.qualifiers if stem(word.word) not in NARROWING)
+        if subject.measure is None or plain == subject.qualifiers:
+            return None
         try:
-            return self.usual(replace(subject, qualifiers=plain)).levels([period])[0].value == figure.value
+            return self.usual(replace(subject, qualifiers=plain)).levels([period])[0].value
         except Missing:
-            return False
+            return None
 
     def beside(self, subject: Subject, fact: Fact) -> list[Fact]:
         """The figures of the same table and period."""

@@ -5,15 +5,16 @@ from functools import reduce
 from typing import NamedTuple
 
 from ...core.formulas import Binary
-from ...core.quantities import PERCENT, RATIO
+from ...core.quantities import PERCENT, RATIO, is_money
 from ..linker import Measure, Word
+from ..linker.vocabulary import AUXILIARIES
 from .amounts import Amount
 from .pieces import NAMING, Part, Piece, Run, measure_of
 from .wording import FLOWING, GOVERNING, IMPLIED, NARROWING, NEGATIVE, TELLING
 
 PAYOUT = "shareholder_returns"
 _VERB_ENDINGS = ("ed", "ly", "ing")
-_UNSEEN = ("-", "'", "’", "the", "its")
+_UNSEEN = ("-", "'", "’", ".", "the", "its")
 
 
 class Topic(NamedTuple):
@@ -36,6 +37,8 @@ def whole_after(pieces: Run, figure: Piece) -> Run:
     is_multiple = amount.unit == RATIO and not amount.is_multiple
     if is_multiple and not after.of(Part.MEASURE):
         return after.head(1).of(Part.COMPANY)
+    if is_share and not after.of(Part.MEASURE) and after.says(["total"]):
+        return after
     return _up_to_measure(after) if is_share or is_multiple else Run()
 
 
@@ -47,8 +50,13 @@ def wholes(pieces: Run) -> list[Run]:
 
 
 def _up_to_measure(pieces: Run) -> Run:
+    """With its size, as in "revenue of $5 billion"."""
     measure = pieces.of(Part.MEASURE).first
-    return Run([*pieces.before(measure), measure] if measure else [])
+    if measure is None:
+        return Run()
+    rest = pieces.after(measure).head(2)
+    is_sized = rest.says(["of"]) and any(is_money(each.value.unit) for each in rest.of(Part.AMOUNT))
+    return Run([*pieces.before(measure), measure, *(rest if is_sized else ())])
 
 
 def without_wholes(clause: Run) -> Run:
@@ -101,6 +109,7 @@ def _qualifiers(text: str, clause: Run, measure: Piece | None) -> Iterator[Word]
         is_name = typed[0].isupper() and (piece.start > 0 or not is_verb(typed))
         is_in_phrase = measure is not None and (
             _is_attached(typed, measure, before.last, shown.after(piece).without(Part.WORD).first)
+            or (before.last == measure and _is_noun(typed, is_leading, shown.after(piece)))
             or (is_governed and is_leading and measure in before)
         )
         if is_name or piece.value in NARROWING or (is_in_phrase and not typed.endswith("ly")):
@@ -112,7 +121,16 @@ def _qualifiers(text: str, clause: Run, measure: Piece | None) -> Iterator[Word]
 
 
 def _is_attached(typed: str, measure: Piece, before: Piece | None, after: Piece | None) -> bool:
-    """ "Deferred revenue" has a qualifier where "Acme unveiled revenue" and "revenue swelled" have verbs."""
-    if after == measure:
-        return not (typed.endswith("ed") and before is not None and before.part is Part.COMPANY)
-    return before == measure and not is_verb(typed)
+    """ "Deferred revenue" has a qualifier where "Acme unveiled revenue" has a verb."""
+    return after == measure and not (
+        typed.endswith("ed") and before is not None and before.part is Part.COMPANY
+    )
+
+
+def _is_noun(typed: str, is_leading: bool, rest: Run) -> bool:
+    """After a measure: "inventory writedowns were $5 million", but not "inventory crept past $5 million"."""
+    is_linked = rest.head(1).says({*AUXILIARIES, *GOVERNING}) or rest.head(1).without(
+        Part.FILLER, Part.AMOUNT
+    )
+    is_telling = is_leading and rest.head(2).of(Part.AMOUNT) and not (is_linked or typed.endswith("s"))
+    return not (is_verb(typed) or is_telling)

@@ -157,6 +157,8 @@ class _Telling:
         pieces, company, amount = self._pieces, self.context.company, figure.value if figure else None
         subjects = [Subject(company, _per_share(m, amount), w) for m, w in self._topics] if company else []
         is_pooled = bool(pieces.of(Part.POOLED) or (self._years and role is Role.LEVEL))
+        # "2024 sales were twice 2019 sales" has a period for each side, where a share has only one.
+        is_pooled |= bool(figure and self._is_across_periods(figure))
         return Assertion(
             self._text[said.start : said.stop],
             role,
@@ -170,6 +172,13 @@ class _Telling:
             is_guessed=is_guessed(self.story),
             is_sequential=bool(pieces.of(Part.SEQUENTIAL)),
             years=self._years,
+        )
+
+    def _is_across_periods(self, figure: Piece) -> bool:
+        sides = (self._pieces.before(figure), whole_after(self._pieces, figure))
+        own, other = (side.of(Part.PERIOD).last for side in sides)
+        return bool(
+            own and other and self._text[own.start : own.stop] != self._text[other.start : other.stop]
         )
 
     def _follows_share(self, figure: Piece) -> bool:

@@ -16,7 +16,7 @@ from .judging import judge
 from .misplacing import longer_than_said, misplaced
 from .pieces import COMPARING
 from .printed import printed
-from .readings import Reading, Readings
+from .readings import Reading, Readings, has_basis
 from .weighing import Trial, can_contradict, can_support, can_vouch, held_to, is_clean
 
 _Anchors = dict[tuple[Subject, ...], Trial]
@@ -109,13 +109,15 @@ class Tier:
                 continue
             subject = self._readings.narrowed(said, periods[-1])
             entry = None if assertion.whole else self._readings.request(subject).entry(subject)
+            reported = self._readings.unadjusted(subject, periods[-1])
             for reading, is_usual in self._ways(assertion, subject, periods[-1], anchor):
                 try:
                     outcome = judge(assertion, self._levels(assertion, reading, periods), periods, entry)
                 except Missing as missing:
                     failures.append(missing)
                     continue
-                if self._readings.is_unadjusted(subject, periods[-1], outcome.levels[-1]):
+                found = outcome.levels[-1]
+                if found.value == reported and not any(has_basis(subject, fact) for fact in found.operands):
                     continue
                 is_anchored = anchor is not None and reading is anchor.reading and not assertion.whole
                 yield Trial(

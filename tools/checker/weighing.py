@@ -6,17 +6,18 @@ from typing import NamedTuple
 
 from ...core.periods import Period
 from ...core.quantities import PERCENT
+from ...core.words import words
 from ..figures.lookup import choices, context, is_idle
 from ..figures.request import Subject
 from .amounts import Fit
 from .assertions import Assertion, Role
 from .judging import Outcome
 from .printed import Mention
-from .readings import Reading
+from .readings import Reading, own_words
 from .subjects import is_verb
 from .wording import TELLING
 
-_SURE, _LIKELY, _PLAUSIBLE = 0.7, 0.55, 0.4
+_VERBATIM, _SURE, _LIKELY, _PLAUSIBLE = 0.95, 0.7, 0.55, 0.4
 _AS_APT = 0.04
 _SAME_SIZE, _SAME_PACE = Decimal("1.6"), 3
 
@@ -56,8 +57,20 @@ def can_support(assertion: Assertion, trial: Trial, before: Sequence[Trial]) -> 
         return trial.is_sure and sure is None
     if sure and trial.reading.is_rival:
         is_as_good = not sure.rows or sure.rows == trial.rows or trial.confidence > sure.confidence - _AS_APT
-        return is_as_good and assertion.role is Role.LEVEL
+        is_fuller = assertion.amount.is_precise and _is_named_in_full(trial) and not _is_named_in_full(sure)
+        return (is_as_good or is_fuller) and assertion.role is Role.LEVEL
     return trial.is_sure or trial.confidence >= _PLAUSIBLE
+
+
+def _is_named_in_full(trial: Trial) -> bool:
+    """The row's own headings have every word of the claim, the measure's too."""
+    subject = trial.subject
+    said = [
+        *(word.word for word in subject.qualifiers),
+        *words(subject.measure.text if subject.measure else ""),
+    ]
+    held = frozenset().union(*map(own_words, trial.outcome.figure.operands))
+    return bool(trial.rows) and trial.confidence >= _LIKELY and all(choices(word) & held for word in said)
 
 
 def held_to(assertion: Assertion, trials: Sequence[Trial]) -> Trial | None:
@@ -92,7 +105,13 @@ def can_contradict(
     is_understood = (
         said.measure and all(word.narrows for word in held.subject.qualifiers) and not assertion.is_guessed
     )
-    return _has_its_words(held) and bool(is_understood or _is_recognisable(assertion, held))
+    is_verbatim = (
+        held.confidence >= _VERBATIM
+        and len(said.qualifiers) > 1
+        and _is_named_in_full(held)
+        and all(each.outcome.fit is Fit.WRONG for each in trials)
+    )
+    return _has_its_words(held) and bool(is_understood or is_verbatim or _is_recognisable(assertion, held))
 
 
 def _has_its_words(trial: Trial) -> bool:
