@@ -98,6 +98,8 @@ class _Drafter:
         is_next = is_bare and not around.caption and sum(map(len, overleaf or ())) < _FOOTER_LENGTH
         if last and is_next and _continue(last, block, around):
             return
+        if last and is_next:
+            _lend_periods(last.block, block)
         at = bisect_right(self._starts, (block.top.page.number, block.top.start))
         section = self._sections[at - 1] if at else Section(0, 0, "")
         if not (last and last.section == section.title):
@@ -157,6 +159,17 @@ def _continue(last: Draft, block: Block, around: Surroundings) -> bool:
     is_finished = last.caption and (around.titles or "total" in traits(last.rows[-1].label))
     is_more = is_overleaf and is_headed_alike and has_same_title and not is_finished
     return is_more and last.block.take_in(block, by_count=True)
+
+
+def _lend_periods(last: Block, block: Block) -> None:
+    """Per-share figures under a bare "Cents" stand in the columns of the statement above them."""
+    headings = [" ".join(column.texts) for column in block.columns]
+    is_bare = all("minor_unit" in traits(each) and not read_heading(each).mentions for each in headings)
+    if is_bare and len(last.columns) == len(block.columns):
+        for above, column in zip(last.columns, block.columns, strict=True):
+            dated = [at for at, text in enumerate(above.texts) if read_heading(text).mentions]
+            column.texts[:0] = [above.texts[at] for at in dated]
+            column.spans[:0] = [above.spans[at] for at in dated]
 
 
 def _plain(title: str) -> list[str]:

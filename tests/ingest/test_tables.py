@@ -356,3 +356,18 @@ Total|100|104
     facts = read_tables([page(source)], ANNUAL, [])[1]
     periods = {fact.printed: fact.period for fact in facts}
     assert (periods["20"], periods["100"]) == (Period(date(2023, 4, 1), date(2023, 6, 30)), FY23)
+
+
+def test_per_share_figures_under_cents_keep_the_statements_years():
+    source = """
+Consolidated statement of profit or loss
+|2023|2022
+Revenue|$900|$800
+Expenses|(500)|(450)
+Profit for the year|400|350
+|Cents|Cents
+Basic earnings per share|4.10|3.60
+Diluted earnings per share|4.00|3.50
+"""
+    (fact,) = (fact for fact in read_tables([page(source)], ANNUAL, [])[1] if fact.printed == "3.50")
+    assert (fact.value, fact.period, fact.table.statement) == (Decimal("0.035"), FY22, Statement.INCOME)
