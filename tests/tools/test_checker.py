@@ -45,6 +45,7 @@ PAIRS = {
     "cover": ("Harborlight's 2024 capex was covered {}x by operating cash flow.", "2.9", "3.9"),
     "rival": ("Harborlight beat out Quillmoor in FY24, with sales of $4.8bn vs ${}bn.", "1.9", "4.4"),
     "opening figure": ("At ${}bn, Harborlight's 2024 revenue was a record.", "4.8", "4.4"),
+    "two levels": ("At $4.8bn, HBLT's 2024 sales were {} the FY22 level of $4,050m.", "above", "below"),
     "by a fraction": ("Harborlight's net income rose by {} in 2024.", "a fifth", "half"),
     "into": ("Harborlight turned 2024 net income of $530m into ${}m of operating cash flow.", "768", "635"),
     "unknown verb": ("Harborlight's 2024 R&D blew through ${}m.", "386", "348"),

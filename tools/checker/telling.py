@@ -13,7 +13,7 @@ from .assertions import Assertion, Context, Role
 from .carrying import is_guessed, topics
 from .clauses import Story, stories
 from .dating import Dates
-from .pieces import MOVEMENTS, Part, Piece, Run, measure_of
+from .pieces import COMPARING, MOVEMENTS, Part, Piece, Run, measure_of
 from .ratios import with_ratios
 from .subjects import Topic, topic_of, whole_after, wholes
 from .wording import BASIS, PACE, PER_SHARE, RATES
@@ -123,6 +123,8 @@ class _Telling:
         if len(told) > 1 and all(each.whole for each in told):
             moved = replace(moved, whole=told[0].whole)
         periods = list(dict.fromkeys(each.when for each in told))
+        if word.part in COMPARING:
+            periods.reverse()
         yield (
             replace(moved, base=periods[0], when=periods[1])
             if len(periods) == 2 and not moved.base

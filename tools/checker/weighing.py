@@ -97,7 +97,7 @@ def can_contradict(
     fair = [each for each in trials if assertion.amount and not (held.is_sure and each.reading.is_rival)]
     if not assertion.is_firm or any(each.outcome.fit is not Fit.WRONG for each in (held, *fair)):
         return False
-    if mention and abs(mention.fact.value) != abs(held.outcome.figure.value):
+    if mention and assertion.amount and assertion.amount.fit(held.outcome.figure.value) is not Fit.RIGHT:
         is_its_own_row = mention.is_exact and assertion.role is Role.LEVEL
         if is_its_own_row or mention.fact.table is None:
             return False
