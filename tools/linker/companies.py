@@ -1,5 +1,6 @@
 """The library's companies, and the ways people name them."""
 
+import re
 from collections.abc import Callable, Container, Iterable, Iterator, Sequence
 from dataclasses import dataclass
 from datetime import date
@@ -14,6 +15,7 @@ from .spans import Kind, Span
 from .vocabulary import COMMON_NAMES, GENERIC_NAMES
 
 _LONGEST_NAME = 8
+_INSIDE_AN_AMOUNT = re.compile(r"(?:[$£€]|\d[.,])$")
 
 
 @dataclass(frozen=True)
@@ -90,7 +92,7 @@ class Roster:
             count, found = self._longest(said[at : at + _LONGEST_NAME])
             word, typed = said[at].word, text[said[at].start : said[at].stop]
             is_plain = not found and (word in self._vocabulary or (len(word) > 3 and is_english(word)))
-            if at and said[at - 1].word == "$" and word[0].isdigit():
+            if word[0].isdigit() and _INSIDE_AN_AMOUNT.search(text[: said[at].start][-2:]):
                 found = []
             elif (
                 not found
