@@ -20,6 +20,8 @@ from typing import Any
 from tieout.assistant.planner.plan import SLOT, Task, format_plan, slots_in
 
 HERE = Path(__file__).parent
+# Each folder holds fragments.toml and templates/. A stage of training adds its own to the earlier ones.
+STAGES = (HERE, HERE / "idioms")
 CHOICE = re.compile(r"\[([^\[\]]*)\]")
 FRAGMENT = re.compile(r"\{(\w+)\}")
 FRESH_SLOT = re.compile(r"\b([CPMN])#")
@@ -55,9 +57,9 @@ class Example:
         return format_plan(self.tasks)
 
 
-def examples(count: int, seed: int = 0) -> list[Example]:
+def examples(count: int, seed: int = 0, folders: Sequence[Path] = STAGES) -> list[Example]:
     """Distinct examples, the same ones for the same seed."""
-    writer = _Writer(random.Random(seed))
+    writer = _Writer(random.Random(seed), folders)
     found: dict[str, Example] = {}
     while len(found) < count:
         example = writer.example()
@@ -66,15 +68,20 @@ def examples(count: int, seed: int = 0) -> list[Example]:
 
 
 class _Writer:
-    def __init__(self, rng: random.Random) -> None:
+    def __init__(self, rng: random.Random, folders: Sequence[Path]) -> None:
         self.rng = rng
-        self.fragments = {name: text.splitlines() for name, text in _load(HERE / "fragments.toml").items()}
-        self.measure_words = re.compile(rf"\b({'|'.join(self.fragments['measure_words'])})\b(?!-)")
-        self.families = {
-            plan: family
-            for path in sorted(HERE.glob("templates/*.toml"))
-            for plan, family in _load(path).items()
+        self.fragments = {
+            name: text.splitlines()
+            for folder in folders
+            for name, text in _load(folder / "fragments.toml").items()
         }
+        self.measure_words = re.compile(rf"\b({'|'.join(self.fragments['measure_words'])})\b(?!-)")
+        self.families = [
+            (plan, family)
+            for folder in folders
+            for path in sorted(folder.glob("templates/*.toml"))
+            for plan, family in _load(path).items()
+        ]
 
     def example(self) -> Example:
         draft = self._compound() if self._chance(COMPOUND_RATE) else self._framed()
@@ -92,9 +99,8 @@ class _Writer:
         return text
 
     def _plain(self) -> tuple[Example, dict[str, Any]]:
-        weights = [family["weight"] for family in self.families.values()]
-        (plan,) = self.rng.choices(list(self.families), weights)
-        family = self.families[plan]
+        weights = [family["weight"] for _, family in self.families]
+        ((plan, family),) = self.rng.choices(self.families, weights)
         text = self._expand(self.rng.choice(family["templates"].splitlines()))
         if self._chance(MEASURE_WORD_RATE):
             text = self.measure_words.sub(

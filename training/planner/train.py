@@ -1,5 +1,6 @@
 """Train the planner's LoRA adapter: `python -m training.planner.train CHECKPOINT`.
 
+With `--after`, it is the second stage, which adds the templates in idioms/ to a first stage's checkpoint.
 An interrupted run goes on from its checkpoint.
 """
 
@@ -19,18 +20,27 @@ from transformers import AutoModelForCausalLM
 
 from tieout.assistant.planner import builtin, convert
 
-from .examples import examples
+from .examples import STAGES, Example, examples
 
 EXAMPLES = 36_000
-STEPS = 1_300
 RANK, ALPHA = 12, 24
 # The backward pass stops at the lowest adapted layer, and the layers below it only spell out words.
 FIRST_LAYER = 10
 PROJECTIONS = ["q_proj", "k_proj", "v_proj", "o_proj", "gate_proj", "up_proj", "down_proj"]
 BATCH_TOKENS = 480
-LEARNING_RATE = 7e-4
 WARM_UP_STEPS = 40
 CHECKPOINT_STEPS = 50
+
+
+class Stage(NamedTuple):
+    folders: Sequence[Path]
+    seed: int
+    steps: int
+    learning_rate: float
+
+
+FIRST = Stage(STAGES[:1], seed=0, steps=1_300, learning_rate=7e-4)
+SECOND = Stage(STAGES, seed=1, steps=1_400, learning_rate=5e-4)
 
 
 class Encoded(NamedTuple):
@@ -38,12 +48,12 @@ class Encoded(NamedTuple):
     answer_start: int
 
 
-def encoded_examples(count: int, tokenizer: Tokenizer) -> list[Encoded]:
+def encoded_examples(written: Sequence[Example], tokenizer: Tokenizer) -> list[Encoded]:
     def tokenize(text: str) -> list[int]:
         return tokenizer.encode(text).ids
 
     rows = []
-    for example in examples(count):
+    for example in written:
         prompt = builtin.prompt_tokens(example.masked, tokenize)
         # After a space, nearly every tool's name is one token.
         rows.append(Encoded([*prompt, *tokenize(" " + example.plan), builtin.END], len(prompt)))
@@ -92,7 +102,7 @@ def adapter_weights(model: Any) -> dict[str, torch.Tensor]:
     return {name: weights for name, weights in model.named_parameters() if weights.requires_grad}
 
 
-def train(model: Any, steps: Sequence[Sequence[Encoded]], checkpoint: Path) -> None:
+def train(model: Any, steps: Sequence[Sequence[Encoded]], learning_rate: float, checkpoint: Path) -> None:
     weights = adapter_weights(model)
     optimizer = torch.optim.AdamW(weights.values(), betas=(0.9, 0.98), fused=True)
     saved = load_file(checkpoint) if checkpoint.exists() else {"step": torch.tensor(0)}
@@ -101,7 +111,7 @@ def train(model: Any, steps: Sequence[Sequence[Encoded]], checkpoint: Path) -> N
     losses = []
     for step in range(first + 1, len(steps) + 1):
         warmth = min(1, (step - first) / WARM_UP_STEPS)
-        optimizer.param_groups[0]["lr"] = LEARNING_RATE * warmth * (1 - (step - 1) / len(steps))
+        optimizer.param_groups[0]["lr"] = learning_rate * warmth * (1 - (step - 1) / len(steps))
         loss = answer_loss(model, steps[step - 1])
         loss.backward()
         torch.nn.utils.clip_grad_norm_(weights.values(), 1.0)
@@ -132,13 +142,18 @@ def export(model: Any, target: Path) -> None:
 def main() -> None:
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("checkpoint", type=Path, help="a .safetensors file, made if absent")
-    parser.add_argument("--steps", type=int, default=STEPS, help="at most one pass over the examples")
+    parser.add_argument("--steps", type=int, help="at most one pass over the examples")
+    parser.add_argument("--after", type=Path, help="the finished checkpoint of the first stage")
     parser.add_argument("--output", type=Path, default=builtin.ADAPTER)
     arguments = parser.parse_args()
     folder = snapshot_download(builtin.BASE_REPO, allow_patterns=list(builtin.BASE_FILES))
     tokenizer = Tokenizer.from_file(str(Path(folder) / "tokenizer.json"))
     model = adapted_model(folder)
-    train(model, batches(encoded_examples(EXAMPLES, tokenizer))[: arguments.steps], arguments.checkpoint)
+    stage = SECOND if arguments.after else FIRST
+    if arguments.after:
+        model.load_state_dict(load_file(arguments.after), strict=False)
+    rows = encoded_examples(examples(EXAMPLES, stage.seed, stage.folders), tokenizer)
+    train(model, batches(rows)[: arguments.steps or stage.steps], stage.learning_rate, arguments.checkpoint)
     export(model, arguments.output)
 
 
