@@ -71,6 +71,7 @@ def test_a_program_without_a_result_is_no_outcome():
         ("divide a b", [term("90", "USD", 6), term("3", "count", 6, "shares bought")], 30, "USD/share"),
         ("multiply a b; divide #0 1000000", [term("2", "count", 3), term("5", "USD/share")], 10_000, "USD"),
         ("subtract a 100; divide #0 100", [term("142", "USD")], 42, "percent"),
+        ("add a b; add #0 c; add #1 3; divide #2 2", [term(each, "USD") for each in "459"], 6, "USD"),
     ],
 )
 def test_programs_are_restated_in_base_units(form, terms, value, unit):
@@ -83,7 +84,7 @@ def test_programs_are_restated_in_base_units(form, terms, value, unit):
     [
         ("add a b", [term("1", "USD"), term("1", "EUR")]),
         ("multiply a b", [term("2", "USD"), term("3", "USD")]),
-        ("add a b; add #0 2; divide #1 2", [term("4", "USD", 6), term("6", "USD", 6)]),
+        ("add a b; add #0 2", [term("4", "USD", 6), term("6", "USD", 6)]),
     ],
 )
 def test_a_program_whose_units_disagree_is_dropped(form, terms):

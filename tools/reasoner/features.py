@@ -53,6 +53,12 @@ def question_features(problem: Problem) -> list[float]:
     ]
 
 
+def line_coverage(problem: Problem, description: Description) -> np.ndarray:
+    """The share of the question that each line repeats."""
+    asked = list(dict.fromkeys(stems(problem.question)))
+    return _presence(asked, [line.text for line in problem.lines]) @ description.weights
+
+
 def _natures(problem: Problem) -> np.ndarray:
     """The item's kind, what sort of number it is, and the telling words around it."""
     rows = []

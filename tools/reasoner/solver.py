@@ -2,7 +2,9 @@
 
 import gzip
 import json
+from collections import defaultdict
 from collections.abc import Collection
+from decimal import Decimal
 from pathlib import Path
 from typing import Any, NamedTuple
 
@@ -13,7 +15,7 @@ from tokenizers import Tokenizer
 from ...core.errors import ModelError
 from .candidates import Candidate, coverage, ranking_features, unmet
 from .decoding import Decoder, Decoding, quoted
-from .features import Description, describe
+from .features import Description, describe, line_coverage
 from .problem import Problem
 from .shapes import Act, Reading, Shape, carry_out
 from .window import Window, WindowMaker
@@ -23,6 +25,10 @@ ARITHMETIC = frozenset({Act.COMPUTE, Act.AGGREGATE})
 NUMERIC = ARITHMETIC | {Act.LOOK_UP}
 EVERY_ACT = frozenset(Act) - {Act.NONE}
 _RULED_OUT = -20.0
+_PER_GIVEN_LINE = 4.0
+"""What a candidate's score gains for each of the given lines that it draws on."""
+_SUPPORT = 0.1
+"""The weight of repeating an operand or the question, beside that of holding an operand."""
 
 
 class Solution(NamedTuple):
@@ -42,7 +48,18 @@ class Solution(NamedTuple):
         odds[self.window.items] = (odds[self.window.items] + self.decoding.relevance) / 2
         alone = np.zeros(len(used))
         np.maximum.at(alone, [item.line for item in problem.items], 1 / (1 + np.exp(-odds)))
-        return np.argsort(-(used + alone)[: len(problem.page.lines)]).tolist()
+        support = self._echoes() + line_coverage(problem, self.description)
+        return np.argsort(-(used + alone + _SUPPORT * support)[: len(problem.page.lines)]).tolist()
+
+    def _echoes(self) -> np.ndarray:
+        """For each line, the chance that it prints a number that the answer uses, from there or elsewhere."""
+        chances: dict[Decimal | None, float] = defaultdict(float)
+        for each in self.candidates:
+            for number in {item.number for item in each.outcome.operands if item.number}:
+                chances[number] += each.chance
+        items, echoes = self.problem.items, np.zeros(len(self.problem.lines))
+        np.maximum.at(echoes, [item.line for item in items], [chances[item.number] for item in items])
+        return echoes
 
     def signals(self, best: Candidate) -> list[float]:
         """What the confidence in a pooled candidate is estimated from."""
@@ -85,13 +102,13 @@ class Solver:
     def solve(
         self, problem: Problem, acts: Collection[Act] = NUMERIC, lines: Collection[int] | None = None
     ) -> Solution:
-        """Given `lines`, the operands come from those lines of the page alone. The page must have items."""
+        """Given `lines`, operands come from them alone, and should from each. The page must have items."""
         description = describe(problem)
         odds = _predict(self._shortlists, description.features)
         if lines is not None:
             barred = [index for index, item in enumerate(problem.page.items) if item.line not in lines]
             odds[barred] = _RULED_OUT
-        return self.rank(self.propose(problem, description, odds, acts))
+        return self.rank(self.propose(problem, description, odds, acts), lines or ())
 
     def propose(
         self, problem: Problem, description: Description, odds: np.ndarray, acts: Collection[Act]
@@ -112,7 +129,7 @@ class Solver:
                 candidates.append(Candidate(proposal, outcome))
         return Solution(problem, description, odds, window, decoding, candidates)
 
-    def rank(self, solution: Solution) -> Solution:
+    def rank(self, solution: Solution, lines: Collection[int] = ()) -> Solution:
         """The network and the trees are multiplied as experts."""
         if not solution.candidates:
             return solution
@@ -121,7 +138,11 @@ class Solver:
         )
         merits = _predict(self._rankers, features)
         scores = np.column_stack([[each.proposal.log_chance for each in solution.candidates], merits])
-        chances = softmax(scores @ self._settings["blend"])
+        drawn_on = [
+            len({item.line for item in each.outcome.operands}.intersection(lines))
+            for each in solution.candidates
+        ]
+        chances = softmax(scores @ self._settings["blend"] + _PER_GIVEN_LINE * np.array(drawn_on))
         ranked = [
             each._replace(chance=float(chance), merit=float(merit))
             for each, chance, merit in zip(solution.candidates, chances, merits, strict=True)

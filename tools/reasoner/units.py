@@ -4,6 +4,7 @@ The data sets' programs juggle thousands and percents by hand. Facts carry their
 those steps are dropped, and a program whose units do not agree is no answer.
 """
 
+import re
 from collections.abc import Sequence
 from decimal import Decimal
 from typing import NamedTuple
@@ -16,6 +17,8 @@ from .shapes import SLOTS, Act, Shape, steps_of
 CONSTANT, FRACTION, VERDICT = "constant", "fraction", "verdict"
 _RESCALINGS = frozenset(str(10**power) for power in (2, 3, 4, 5, 6, 9))
 _INDEX_BASE = "100"
+_SLIPPED_MEAN = re.compile(r"add (#\d) ([2-6]); divide #\d 2$")
+"""Many of FinQA's gold averages add the count and halve, where dividing by the count was meant."""
 
 
 class Term(NamedTuple):
@@ -41,9 +44,10 @@ def restate(shape: Shape, terms: Sequence[Term], as_percent: bool) -> Term | Non
     if shape.act == Act.AGGREGATE:
         return _call(shape.form, terms, terms[0].unit) if len({term.unit for term in terms}) == 1 else None
     known: dict[str, Term | None] = dict(zip(SLOTS, terms, strict=False))
-    is_index = any(step[::2] == ("subtract", _INDEX_BASE) for step in steps_of(shape.form))
+    steps = steps_of(_SLIPPED_MEAN.sub(r"divide \1 \2", shape.form))
+    is_index = any(step[::2] == ("subtract", _INDEX_BASE) for step in steps)
     result = None
-    for index, (operation, *names) in enumerate(steps_of(shape.form)):
+    for index, (operation, *names) in enumerate(steps):
         left, right = (known.get(name, Term(name, CONSTANT)) for name in names)
         if left is None or right is None:
             return None
