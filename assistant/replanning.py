@@ -50,8 +50,9 @@ def corrections(task: Task, link: Link) -> Iterator[Attempt]:
     is_bare = not (is_over_time or link.numbers or link.cues or _has_two_sides(link))
     if tool == "compare" and task.options[0] in ("higher", "lower", "changed") and is_bare:
         yield Attempt(Task("compare", ("any",)), "the question asks whether there was any")
-    if tool in ("change", "growth") and "gap" in _unserved_cues(link, {tool}):
-        yield Attempt(Task("gap"), "the question sets two things against each other, not two periods")
+    is_two_sided = tool != "figure" or (len(link.companies) > 1 and not link.is_yes_no)
+    if tool in ("change", "growth", "figure") and is_two_sided and "gap" in _unserved_cues(link, {tool}):
+        yield Attempt(Task("gap"), "the question sets two things against each other")
     if tool in ("change", "growth") and any(spans_time(each.formula) for each in link.measures):
         yield Attempt(_FIGURE, "the formula already spans the periods")
     if tool == "figure" and "percent" in link.formats and len(link.periods) == 2 and link.direction:

@@ -171,7 +171,9 @@ class Toolbox:
             moved = None
         if moved is None or moved.doubts or moved.value is None or moved.confidence < 0.8:
             return self.reader.explain(question, passages)
-        if moved.value * link.direction < 0:
+        says_loss = link.measures[0].key in verdicts.PROFITS and "loss" in words(link.measures[0].text)
+        is_no_loss = says_loss and all(fact.value > 0 for fact in moved.operands)
+        if is_no_loss or moved.value * link.direction * (-1 if says_loss else 1) < 0:
             raise Missing(f"The question's premise is mistaken. {moved.text}", is_final=True)
         reason = self.reader.explain(question, passages, limit=MAX_CHARACTERS - len(moved.text) - 1)
         return reason and replace(

@@ -39,6 +39,7 @@ class Entry:
     within: str = ""
     concepts: tuple[str, ...] = ()
     sign: str = "printed"
+    top_line: bool = False
     adds_up: bool = False
     formula: str = ""
     what_if: str = ""

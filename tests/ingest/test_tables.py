@@ -371,3 +371,13 @@ Diluted earnings per share|4.00|3.50
 """
     (fact,) = (fact for fact in read_tables([page(source)], ANNUAL, [])[1] if fact.printed == "3.50")
     assert (fact.value, fact.period, fact.table.statement) == (Decimal("0.035"), FY22, Statement.INCOME)
+
+
+def test_a_scale_on_some_rows_is_not_the_other_rows():
+    source = """
+(in thousands)|2023|2022
+Orders (in thousands)|1,460|1,300
+Average order value|$73.15|$61.43
+"""
+    values = {fact.printed: fact.value for fact in read_tables([page(source)], ANNUAL, [])[1]}
+    assert (values["1,460"], values["$73.15"]) == (1_460_000, Decimal("73.15"))

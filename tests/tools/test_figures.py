@@ -76,6 +76,8 @@ def test_a_figure_is_right_cited_and_reproducible(desk, task, question, value, u
         ("compare higher", "Did HBLT's operating cash flow cover its capex in 2024?", True),
         ("compare higher", "Did any HBLT segment account for more than 60% of sales in 2024?", False),
         ("compare any", "Did HBLT have restructuring charges in 2023?", False),
+        ("compare negative", "Did HBLT turn a profit in 2024?", True),
+        ("compare any", "Did HBLT make a net loss in 2024?", False),
         ("compare stable", "Has HBLT's gross margin been stable?", True),
         ("judge", "Is HBLT highly leveraged?", False),
         ("judge", "Is HBLT's debt to equity healthy?", True),

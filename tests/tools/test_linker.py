@@ -58,6 +58,8 @@ def test_unlisted_wording_is_matched_by_meaning(desk, link):
         ("adjusted EBITDA", "adjusted"),
         ("non-GAAP operating income", "nongaap"),
         ("other revenue", "other"),
+        ("inventory sales", "inventory"),
+        ("time charter revenue", "time"),
         ("EBITDAR", "ebitdar"),
         ("revenue. Please leave out services.", "leave"),
     ],

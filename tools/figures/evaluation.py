@@ -14,7 +14,7 @@ from . import reading
 from .figure import Figure, Missing, aggregate, calculate, magnitude, number
 from .filing import Filing
 from .lookup import query_for
-from .wording import choices, context
+from .wording import choices, is_idle, wording
 
 _SURE = 0.9
 
@@ -165,7 +165,10 @@ class Evaluation:
             literal = self.printed(
                 replace(term, qualifiers=(*term.qualifiers, *words(term.text))), None, period
             )
-            if literal and all(choices(word) & context(literal.operands[0]) for word in term.qualifiers):
+            said = wording(reading.describe(literal.operands[0])).every if literal else frozenset()
+            if literal and all(
+                choices(word) & said for word in (*term.qualifiers, *words(term.text)) if not is_idle(word)
+            ):
                 figure = max(filter(None, [figure, literal]), key=lambda each: each.confidence)
         if figure is None:
             raise self._missing(" ".join([*term.qualifiers, *([entry.name] if entry else [])]), period)

@@ -148,7 +148,7 @@ def _weighed(match: Match, query: Query, period: Period, currency: str | None) -
     if fact.period is None:
         score -= 0.08 if fact.table else 0.15
     elif entry and entry.is_line_item and fact.period.months != as_stated(entry, period).months:
-        score -= 0.35 if query.qualifiers else 1
+        score = min(score, 1) - (0.35 if query.qualifiers else 1)
     if entry and entry.is_line_item and not query.qualifiers:
         # The statement's own rows have been tried by stricter rules, and so have their parts.
         is_tried = fact.table.statement is entry.statement if fact.table else fact.period is None

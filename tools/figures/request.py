@@ -25,7 +25,7 @@ MOST_FIGURES = 60
 USUAL_YEARS = 3
 _BETWEEN_SIDES = ("and", "or", ",", "than", "vs", "versus", "against", "compared")
 _GUESSED = 0.65
-_SURE_GUESS = 0.8
+_SURE = 0.8
 Shape = Callable[[Formula], Formula]
 
 
@@ -176,6 +176,15 @@ class Request:
         def read(formula: Formula) -> Figure:
             return self.figures.find(subject.company, shape(formula), period, self.basis)
 
+        def read_if_sure(formula: Formula) -> Figure:
+            """Loose words may be mere chatter, which some row somewhere will always half match."""
+            figure = read(formula)
+            return (
+                figure
+                if figure.confidence > _SURE
+                else figure.doubting("The wording is only a loose match.", 0.5)
+            )
+
         def guessed() -> Figure:
             guess = self._guess()
             if guess is None:
@@ -185,14 +194,20 @@ class Request:
 
         every, narrowing = subject.qualifiers, tuple(word for word in subject.qualifiers if word.narrows)
         readings = [self.formula(subject.measure, every)]
-        if subject.measure and not (every and (guess := self._guess()) and guess.confidence > _SURE_GUESS):
+        if subject.measure and not (every and (guess := self._guess()) and guess.confidence > _SURE):
             readings.append(self.formula(subject.measure, narrowing))
         if narrowing and self.link.earlier and subject.measure in self.link.earlier.measures:
             readings.append(self.formula(None, every))
-        return surest([*(partial(read, each) for each in dict.fromkeys(readings)), *[guessed] * bool(every)])
+        first, *others = dict.fromkeys(readings)
+        is_loose = subject.measure is not None and every != narrowing
+        attempts = [
+            partial(read_if_sure if is_loose else read, first),
+            *(partial(read, each) for each in others),
+        ]
+        return surest([*attempts, *[guessed] * bool(every)])
 
     def formula(self, measure: Measure | None, qualifiers: Sequence[Word]) -> Formula:
-        is_spelt_out = measure is not None and measure.key is None
+        is_spelt_out = measure is not None and (measure.key is None or measure.key in self.link.definitions)
         kept = (word for word in qualifiers if not is_idle(word.word) and (word.is_name or not is_spelt_out))
         said = tuple(word.word for word in kept)
         base = measure.formula if measure else Term(None)

@@ -13,7 +13,7 @@ from ...core.units import dimension_of
 from ...core.words import words
 from ..linker.companies import name_words
 from .figure import Figure, aggregate
-from .labels import Label, joined, read_label, rule_of
+from .labels import NOISE, Label, joined, read_label, rule_of
 
 _SUPPLEMENTAL = "below the last total"
 _SIDES = frozenset({"asset", "liability"})
@@ -84,7 +84,7 @@ class Statements:
                 if len({figure.value for figure in best}) > 1:
                     return best[-1].doubting(f"More than one row could be {entry.name}.")
                 return _unless_minorities_follow(entry, best[0], rows)
-        return self._sum_under_heading(entry, period)
+        return self._top_line(entry, period) or self._sum_under_heading(entry, period)
 
     def unclaimed(self, entry: Entry, period: Period, others: Iterable[Entry]) -> list[Figure]:
         """The figures that stand where the line item would, under labels that no other line item has."""
@@ -96,6 +96,16 @@ class Statements:
             if row not in claimed and _is_placed(entry, row)
         )
         return [Figure.of(cell, _signed(entry, cell, row, rows)) for row, cell in cells if cell]
+
+    def _top_line(self, entry: Entry, period: Period) -> Figure | None:
+        rows = next(iter(self._tables_of(entry)), [])[:_MOST_KINDS] if entry.top_line else []
+        named = [
+            row
+            for row in rows
+            if row.label.said & (rule_of(entry).words - NOISE) and "cost" not in row.label.said
+        ]
+        cell = self._cell(entry, rows[0], period) if named and named == rows[:1] else None
+        return Figure.of(cell, confidence=0.9) if cell else None
 
     def _sum_under_heading(self, entry: Entry, period: Period) -> Figure | None:
         """Some balance sheets list inventories by kind, under a heading with no total."""

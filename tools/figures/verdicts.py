@@ -27,6 +27,8 @@ from .figure import (
 from .request import USUAL_YEARS, Request, Subject
 
 _AGAINST_ZERO = {"positive": "higher", "negative": "lower", "any": "changed"}
+PROFITS = ("net_income", "operating_income", "pretax_income")
+_BELOW_ZERO = frozenset(words("loss lose lost losing negative deficit red unprofitable"))
 _STEADY_POINTS, _STEADY_PERCENT = Decimal(2), Decimal(10)
 
 
@@ -73,6 +75,9 @@ def _comparison(request: Request, sides: Sequence[Subject], asked: str) -> _Comp
         return _over_time(request, subject, test)
     period = request.periods(subject)[-1]
     level = request.level(subject, period)
+    if not link.numbers and subject.measure and subject.measure.key in PROFITS:
+        # "Did it turn a profit?" and "did it make a loss?" each say which side of zero they mean.
+        test = "higher" if _BELOW_ZERO.isdisjoint(words(link.plain)) else "lower"
     return _Comparison(level, test, _threshold(request, level), request.statement(subject, period, level))
 
 

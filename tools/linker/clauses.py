@@ -1,5 +1,6 @@
 """Tells the question proper from what surrounds it: role-play, courtesies, restated names."""
 
+import re
 from collections.abc import Iterator, Sequence
 from itertools import zip_longest
 
@@ -8,6 +9,7 @@ from .spans import Kind, Span
 from .vocabulary import ASIDE, ASKING, NARROWING, ROLE_PLAY
 
 _SLOTS = {Kind.COMPANY, Kind.PERIOD, Kind.MEASURE, Kind.SOURCE}
+_SAME_PERIOD = re.compile(r"(?i)\bth(?:at|is) (?:year|quarter|period)")
 _SHORTEST_PREAMBLE = 5
 _POINTING_BACK = frozenset({"that", "this", "those", "them", "there", "why"})
 
@@ -54,12 +56,13 @@ def _is_preamble(text: str, sentence: Sequence[Span], later: Sequence[Span]) -> 
     """Chat before a question that stands alone: "This is for the board pack. What was the rent?"."""
     if not later or len(sentence) < _SHORTEST_PREAMBLE or not sentence[-1].is_a(Kind.MARK, ".", "!"):
         return False
-    said, asked = set(words(_typed(text, sentence))), set(words(_typed(text, later)))
+    said = set(words(_typed(text, sentence)))
+    asked = set(words(_SAME_PERIOD.sub("", _typed(text, later))))
     gives_method = any(
         span.kind in (Kind.NUMBER, Kind.OPERATOR, Kind.MARKER) for span in sentence if span.value != "-"
     )
     has_subject = any(span.kind in (Kind.MEASURE, Kind.WORD, Kind.NUMBER) for span in later)
-    is_instruction = bool(said & NARROWING) or (
+    is_instruction = bool(said & (NARROWING | {"what", "how", "which"})) or (
         sentence[0].kind is Kind.FILLER
         and not said & ASIDE
         and any(span.kind is Kind.MEASURE for span in sentence)

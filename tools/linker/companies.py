@@ -100,8 +100,8 @@ class Roster:
                 and (not is_plain or (typed[:2].isupper() and not text.isupper()))
             ):
                 found = self._short[word]
-            elif not found and not is_plain:
-                count, found = self._misspelt(said[at : at + 2])
+            elif not found and word not in self._vocabulary:
+                count, found = self._misspelt(said[at : at + 2], fewest=1 + is_plain)
             count += (
                 bool(found)
                 and at + count < len(said)
@@ -114,8 +114,9 @@ class Roster:
         # "GM" is gross margin beside another company's name, and only otherwise a ticker.
         return spans or plain
 
-    def _misspelt(self, said: Sequence[Token]) -> tuple[int, list[Company]]:
-        for count in range(len(said), 0, -1):
+    def _misspelt(self, said: Sequence[Token], fewest: int) -> tuple[int, list[Company]]:
+        """A real word is taken for a slip only with the next word of the name."""
+        for count in range(len(said), fewest - 1, -1):
             joined = "".join(token.word for token in said[:count])
             near = process.extractOne(joined, self._names.keys(), scorer=OSA.distance, score_cutoff=1)
             if near and min(len(near[0]), len(said[0].word)) > 3 and len(said[count - 1].word) > 1:

@@ -145,6 +145,12 @@ def _is_arithmetic(run: Sequence[Piece], is_defined: bool) -> bool:
     terms = [term for piece in run if piece.operand for term in formulas.terms(piece.operand)]
     if not operators or not terms or (len(terms) == 1 and all(piece.is_weak for piece in operators)):
         return False
+    if (
+        not is_defined
+        and not any(term.key for term in terms)
+        and all(each.symbol == "/" for each in operators)
+    ):
+        return False  # "The Acme / Zenith merger"
     return is_defined or not all(piece.is_weak for piece in operators) or all(term.key for term in terms)
 
 

@@ -48,6 +48,8 @@ def _clear_of(taken: Sequence[Span], spans: Sequence[Span]) -> list[Span]:
 
 
 def _ends_abbreviation(text: str, token: Token) -> bool:
+    if token.word == "." and text[token.stop : token.stop + 1] in ("'", "’", ","):
+        return True
     return token.word == "." and normal(re.split(r"\W", text[: token.start])[-1]) in ABBREVIATIONS
 
 

@@ -154,7 +154,8 @@ def _operand(text: str, phrase: _Phrase, catalogue: Catalogue, taxed: bool, is_i
         is_rate = taxed and quantity.unit == PERCENT
         return Piece(start, stop, operand=Binary("-", Number(Decimal(1)), number) if is_rate else number)
     key = next((span.value.key for span in phrase.of(Kind.MEASURE)), None)
-    formula: Formula = Term(key, tuple(span.value for span in phrase.of(Kind.WORD)), text[start:stop])
+    said = tuple(span.value for span in phrase.of(Kind.WORD))
+    formula: Formula = Term(key, said, text[start:stop], unit=None if key else "money")
     dates = phrase.of(Kind.PERIOD)
     prefixes = [
         s

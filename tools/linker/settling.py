@@ -1,8 +1,10 @@
 """Words that are a measure, or a method, in one question and mere wording in another."""
 
-from collections.abc import Sequence
+from collections.abc import Iterator, Sequence
+from itertools import zip_longest
 
 from ...core.formulas import Term
+from ...core.words import tokens
 from .leftovers import leftover
 from .link import Measure
 from .spans import Kind, Span
@@ -16,7 +18,26 @@ def settle_measures(text: str, spans: Sequence[Span]) -> list[Span]:
     settled = [
         s.turned(Kind.FILLER, "cash") if _is_loose_cash(settled, n) else s for n, s in enumerate(settled)
     ]
-    return _with_implied(text, settled)
+    return _with_implied(text, list(_with_compounds(text, settled)))
+
+
+def _with_compounds(text: str, spans: Sequence[Span]) -> Iterator[Span]:
+    """In "inventory sales" the first name only narrows the second. A CFO with a name is a person."""
+    is_about_person = any(span.value in ("who", "name") for span in spans)
+    for span, following in zip_longest(spans, spans[1:]):
+        typed = text[span.start : span.stop]
+        is_modifier = (
+            following is not None
+            and span.kind is following.kind is Kind.MEASURE
+            and span.value.key != following.value.key
+            and text[span.stop : following.start] == " "
+        )
+        if is_modifier or (is_about_person and typed.lower() == "cfo"):
+            yield from (
+                Span(Kind.WORD, t.word, span.start + t.start, span.start + t.stop) for t in tokens(typed)
+            )
+        else:
+            yield span
 
 
 def _is_loose_cash(spans: Sequence[Span], at: int) -> bool:
