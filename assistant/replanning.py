@@ -59,6 +59,8 @@ def corrections(task: Task, link: Link) -> Iterator[Attempt]:
         yield Attempt(Task("growth"), "the question asks for a percent change")
     if tool == "gap" and link.is_range and len(link.companies) > 1 and not link.cues:
         yield Attempt(_FIGURE, "the question asks for each company over a range of periods")
+    if tool == "read" and any(each.isdigit() for each in link.formats):
+        yield Attempt(_FIGURE, "the question says what scale to give the figure in")
     if tool == "share" and "absolute" in link.formats:
         yield Attempt(_FIGURE, "the question asks for an amount, not a share")
     if tool == "rank" and len(task.options) > 1 and not is_over_time:

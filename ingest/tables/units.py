@@ -83,9 +83,10 @@ class TableUnits:
             sense.note for sense in self._columns if sense.note.scale and sense.kind not in (SHARES, COUNT)
         }
         note = self._draft.note.over(stated.pop()) if len(stated) == 1 else self._draft.note
-        own = {read_sense(row.label).note.scale for row in self._draft.rows if row.placed}
-        if note.scale and own == {None, note.scale} and not self._draft.statement:
-            # Rows would not repeat a scale that held for the whole table.
+        senses = (read_sense(row.label) for row in self._draft.rows if row.placed)
+        own = {sense.note.scale for sense in senses if sense.kind != SHARES}
+        if len(own) == 2 and {None, note.scale} <= own and not self._draft.statement:
+            # Some rows would not give a scale of their own if it held for the whole table.
             note = note._replace(scale=0)
         return note._replace(currency=note.currency or (DOLLAR if sign == "USD" else sign))
 

@@ -201,6 +201,7 @@ Annual Report for the year ended 30 June 2024
 | Profit for the year is attributable to: | | |
 | &emsp;Non-controlling interests | 120 | 100 |
 | &emsp;Owners of Tarn Group Limited | 180 | 160 |
+| | 300 | 260 |
 | Total comprehensive income is attributable to: | | |
 | &emsp;Non-controlling interests | 120 | 100 |
 | &emsp;Owners of Tarn Group Limited | 190 | 165 |

@@ -73,7 +73,7 @@ def _placings(query: Query, fact: Fact) -> Iterator[tuple[float, tuple[object, .
         for name in query.names or [query.free]
         for text in (table.title, table.caption)
     ):
-        yield 0.9, place, fact.label
+        yield (0.9 if query.entry else 0.75), place, fact.label
 
 
 def _is_named(query: Query, text: str) -> bool:

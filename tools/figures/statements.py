@@ -228,7 +228,10 @@ def _tax_expense(cell: Fact, rows: Sequence[Row]) -> Decimal:
 
 def _zoned(rows: list[Row], statement: Statement) -> list[Row]:
     if statement is Statement.INCOME:
-        return _without_comprehensive(rows)
+        # The unlabelled sum under "Profit attributable to:" takes those words, but is no one's share.
+        return _without_comprehensive(
+            [row for row in rows if not row.first.label.endswith("attributable to")]
+        )
     if statement not in (Statement.BALANCE, Statement.CASH_FLOW):
         return rows
     kinds = _SIDES if statement is Statement.BALANCE else _ACTIVITIES

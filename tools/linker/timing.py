@@ -112,7 +112,8 @@ def _completed(part: PeriodMention, whole: PeriodMention) -> PeriodMention:
         return part._replace(date_year=whole.date_year, year=None if whole.date_year else year)
     if _parts_year(part) or (part.months == 12 and not part.trailing):
         return part._replace(year=year)
-    return whole._replace(months=part.months or whole.months, weeks=part.weeks, to_date=part.to_date)
+    months = part.months or (None if part.to_date else whole.months)
+    return whole._replace(months=months, weeks=part.weeks, to_date=part.to_date)
 
 
 def is_range(spans: Sequence[Span], periods: Sequence[When]) -> bool:
