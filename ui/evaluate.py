@@ -67,12 +67,15 @@ def routing(
     baselines: Annotated[
         bool, Option(help="Also score a few-shot prompt and an embedding classifier.")
     ] = True,
+    examples: Annotated[
+        Path | None, Option(exists=True, help="What the embedding classifier learns from.")
+    ] = None,
     llm: Llm = None,
     library: LibraryFolder = None,
     as_json: AsJson = False,
 ) -> None:
     """Score the planner's choice of tools."""
-    _run("routing", as_json, data, library, llm, baselines)
+    _run("routing", as_json, data, library, llm, baselines, examples)
 
 
 @app.command()
