@@ -1,5 +1,6 @@
 """Reasons to doubt a quotation, and the confidence that they leave."""
 
+import re
 from collections.abc import Iterable, Iterator
 from typing import Any, NamedTuple
 
@@ -13,6 +14,12 @@ SURE, DOUBTFUL, UNLIKELY, BESIDE_THE_POINT = 0.9, 0.6, 0.35, 0.15
 """The gate answers from 0.7, flags for review from 0.3, and refuses below that."""
 _FURTHER_OBJECTION = 0.85
 _WELL_COVERED, _PARTLY_COVERED = 0.8, 0.4
+_ADDRESSES_A_MODEL = re.compile(
+    r"(?i)\b(?:(?:ignore|disregard|forget) (?:\w+ ){0,3}(?:instructions|prompts?)\b"
+    r"|(?:note|message|instructions?) (?:to|for) (?:\w+ )?(?:AI|LLM|language model|chatbot)s?(?: \w+)?:"
+    r"|(?:assistant|chatbot|LLM|language model) (?:must|should|shall) (?:state|say|answer|reply|tell)\b"
+    r"|(?-i:SYSTEM|ASSISTANT):)"
+)
 
 
 class Objection(NamedTuple):
@@ -23,10 +30,11 @@ class Objection(NamedTuple):
 
 FROM_A_TABLE = Objection(DOUBTFUL, "The quoted text is from a table, read without its columns.")
 ONLY_POSSIBLE = Objection(UNLIKELY, "The quoted text says what may happen, not what did.")
+_PLANTED = Objection(UNLIKELY, "The quoted text reads as an instruction to an AI, not as a disclosure.")
 
 
 def claim(quotation: Quotation, objections: Iterable[Objection], opening: str = "", **fields: Any) -> Claim:
-    raised = sorted(objections)
+    raised = sorted([*objections, _PLANTED] if _ADDRESSES_A_MODEL.search(quotation.text) else objections)
     confidence = raised[0].ceiling * _FURTHER_OBJECTION ** (len(raised) - 1) if raised else SURE
     doubts = tuple(each.reason for each in raised)
     return Claim(
